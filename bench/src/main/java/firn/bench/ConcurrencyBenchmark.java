@@ -67,7 +67,7 @@ public final class ConcurrencyBenchmark implements Benchmark {
         for (int pass = 0; pass < trial.warmUps(); pass++) {
             throughput(connections.subList(0, FEWER.getLast()), period);
         }
-        trial.out().printf("%11s %12s %10s%n", "connections", "statements/s", "memory MB");
+        trial.out().printf("%11s %12s %10s %14s%n", "connections", "statements/s", "server MB", "warehouses MB");
         double best = 0;
         for (int count : FEWER) {
             best = Math.max(best, report(trial, server, connections.subList(0, count), period));
@@ -83,7 +83,14 @@ public final class ConcurrencyBenchmark implements Benchmark {
     private double report(Trial trial, ScratchServer server, List<Connection> connections, Duration period)
             throws SQLException {
         double rate = throughput(connections, period);
-        trial.out().printf(Locale.ROOT, "%11d %12.1f %10d%n", connections.size(), rate, server.residentBytes() >> 20);
+        trial.out()
+                .printf(
+                        Locale.ROOT,
+                        "%11d %12.1f %10d %14d%n",
+                        connections.size(),
+                        rate,
+                        server.residentBytes() >> 20,
+                        server.residentBytesOfWarehouses() >> 20);
         return rate;
     }
 

@@ -15,7 +15,6 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /// A server in a process of its own, on a free loopback port.
 final class ScratchServer implements AutoCloseable {
@@ -66,11 +65,13 @@ final class ScratchServer implements AutoCloseable {
         return DriverManager.getConnection("jdbc:snowflake://" + authority + "/", properties);
     }
 
-    /// Of the server and its warehouses; 0 where there is no `/proc`.
+    /// 0 where there is no `/proc`.
     long residentBytes() {
-        return Stream.concat(Stream.of(process.toHandle()), process.descendants())
-                .mapToLong(ScratchServer::residentBytes)
-                .sum();
+        return residentBytes(process.toHandle());
+    }
+
+    long residentBytesOfWarehouses() {
+        return process.descendants().mapToLong(ScratchServer::residentBytes).sum();
     }
 
     private static long residentBytes(ProcessHandle handle) {

@@ -74,16 +74,34 @@ record ColumnProfile(Encoding encoding, ColumnStatistics statistics) {
         Value max = measures.value(first + 1, 0);
         long nullCount = rowCount - measures.unscaled(first + 2, 0);
         long oddCount = measures.unscaled(first + 3, 0);
-        DataType type = column.type();
-        Encoding encoding = column.encoding();
-        if (type.is(TypeKind.NUMBER)) {
-            encoding = new Range(number(min), number(max)).encoding(type.scale());
-        } else if (type.kind().isTimestamp() && !type.is(TypeKind.TIMESTAMP_TZ)) {
-            encoding = oddCount == 0 && fitsMicros(min) && fitsMicros(max) ? Encoding.TIMESTAMP_MICROS : encoding;
-        }
-        long nanCount = type.is(TypeKind.FLOAT) ? oddCount : 0;
+        long nanCount = column.type().is(TypeKind.FLOAT) ? oddCount : 0;
         BigDecimal sum = measures.value(first + 4, 0) instanceof Value.Decimal(BigDecimal total) ? total : null;
-        return new ColumnProfile(encoding, ShortBounds.of(new ColumnStatistics(min, max, nullCount, nanCount, sum)));
+        return new ColumnProfile(
+                narrowest(column, min, max, oddCount == 0),
+                ShortBounds.of(new ColumnStatistics(min, max, nullCount, nanCount, sum)));
+    }
+
+    static ColumnProfile of(KernelColumn column, Value only) {
+        boolean hasWholeMicros = !(only instanceof Value.Timestamp timestamp) || timestamp.nano() % 1000 == 0;
+        Encoding encoding = narrowest(column, only, only, hasWholeMicros);
+        return new ColumnProfile(
+                encoding,
+                encoding == Encoding.DECIMAL128 && only instanceof Value.Decimal
+                        ? new ColumnStatistics(only, only, 0, 0)
+                        : ShortBounds.of(ColumnStatistics.ofConstant(only, 1)));
+    }
+
+    private static Encoding narrowest(KernelColumn column, Value min, Value max, boolean hasWholeMicros) {
+        DataType type = column.type();
+        if (type.is(TypeKind.NUMBER)) {
+            return new Range(number(min), number(max)).encoding(type.scale());
+        }
+        boolean fitsMicros = type.kind().isTimestamp()
+                && !type.is(TypeKind.TIMESTAMP_TZ)
+                && hasWholeMicros
+                && fitsMicros(min)
+                && fitsMicros(max);
+        return fitsMicros ? Encoding.TIMESTAMP_MICROS : column.encoding();
     }
 
     private static BigDecimal number(Value bound) {

@@ -155,7 +155,8 @@ public final class Kernel implements AutoCloseable {
         all.add("max_expression_depth = " + MAX_EXPRESSION_DEPTH);
         all.add("default_null_order = 'NULLS_LAST'");
         all.add("TimeZone = 'UTC'");
-        all.add("parquet_metadata_cache = true");
+        // It would keep the footers of deleted files, to save a tenth of a millisecond for each file that is read.
+        all.add("parquet_metadata_cache = false");
         // It could remember the holes of a sparse file after they have been filled.
         all.add("enable_external_file_cache = false");
         all.add("enable_external_access = false");

@@ -202,6 +202,11 @@ public final class KernelSession implements AutoCloseable {
         return run(sql, Statement::getLargeUpdateCount);
     }
 
+    /// Runs a COPY to a file, which leaves nothing in the session.
+    long export(String sql) {
+        return run(sql, Statement::getLargeUpdateCount);
+    }
+
     /// The whole result is held in memory, so the caller must know that it is small.
     void fetch(String sql, List<KernelColumn> columns, Consumer<Batch> consumer) {
         run(sql, statement -> {

@@ -106,7 +106,7 @@ public final class PartitionFile {
             values.add(output.sql() + " AS c" + output.fieldId());
             ids.add("c" + output.fieldId() + ": " + output.fieldId());
         }
-        long written = session.update(
+        long written = session.export(
                 "COPY (SELECT %s FROM %s) TO %s (FORMAT parquet, PARQUET_VERSION v2, COMPRESSION lz4, FIELD_IDS {%s}, KV_METADATA %s%s)"
                         .formatted(values, source, Literals.text(file.toString()), ids, FORMAT_VERSION, options));
         if (written != rowCount) {

@@ -6,6 +6,7 @@ import firn.kernel.RowSink;
 import firn.kernel.emit.StagedTable;
 import firn.planner.dml.RowAction;
 import firn.planner.dml.RowChanges;
+import firn.planner.plan.Expressions;
 import firn.planner.table.Partition;
 import firn.planner.table.RowIds;
 import firn.sql.value.Value;
@@ -21,6 +22,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /// Runs an UPDATE, DELETE or MERGE: finds the changes, then rewrites only the partitions that have one.
 final class Modifier implements RowSink {
@@ -58,10 +60,11 @@ final class Modifier implements RowSink {
                 .filter(partition -> deletions.containsKey(RowIds.first(partition)))
                 .toList();
         List<Partition> added = new ArrayList<>();
-        Jobs.each(workshop, session.cancellation(), batches(touched), this::rewrite, added::addAll);
+        List<Supplier<List<Partition>>> jobs = Expressions.map(batches(touched), batch -> () -> rewrite(batch));
         if (counts.containsKey(RowAction.INSERT)) {
-            added.addAll(writer.writeShared(session, runner.run(plan.inserted(), changes, session::stageShared)));
+            jobs.addAll(writer.jobs(session, runner.run(plan.inserted(), changes, session::stageShared)));
         }
+        Jobs.each(workshop, session.cancellation(), jobs, Supplier::get, added::addAll);
         return new Reply.Modified(
                 added, touched.stream().map(Partition::location).toList(), counts);
     }

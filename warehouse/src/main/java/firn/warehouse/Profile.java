@@ -1,12 +1,11 @@
 package firn.warehouse;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import firn.planner.plan.OperatorRun;
 import firn.warehouse.api.Usage;
+import firn.warehouse.api.Wire;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,12 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Reads the kernel's profile of one query, and tells it in Snowflake's terms.
 final class Profile {
-    private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(Integer.MAX_VALUE)
-                    .maxStringLength(Integer.MAX_VALUE)
-                    .build())
-            .build());
+    private static final ObjectMapper JSON = new ObjectMapper(Wire.unlimitedJson());
     private static final Pattern TABLE = Pattern.compile("staged\\d+");
     private static final Pattern FILE = Pattern.compile("\\d+\\.parquet");
 

@@ -7,7 +7,6 @@ import firn.kernel.emit.StagedTable;
 import firn.planner.dml.Spread;
 import firn.planner.plan.QueryPlan;
 import firn.planner.table.CounterSource;
-import firn.planner.table.Partition;
 import firn.planner.table.TableColumn;
 import firn.storage.ObjectStore;
 import firn.warehouse.api.QueryResult;
@@ -144,14 +143,8 @@ final class Warehouse implements AutoCloseable {
             PlanRunner runner,
             NewObjects objects) {
         var writer = new PartitionWriter(workshop, objects, columns);
-        KernelSession session = runner.session();
-        // Only the staging may be run again.
-        Supplier<List<Partition>> writing = runner.run(plan.root(), inputs, query -> {
-            boolean isSmall = query.maxRows() <= KernelSession.SMALL_RESULT_ROWS;
-            StagedTable rows = isSmall ? session.stage(query) : session.stageShared(query);
-            return () -> isSmall ? writer.write(session, rows) : writer.writeShared(session, rows);
-        });
-        return new Reply.Written(writing.get());
+        return new Reply.Written(runner.run(plan.root(), inputs, query -> writer.stage(runner.session(), query))
+                .get());
     }
 
     private Reply.WrittenMany writeMany(Task.WriteMany task, PlanRunner runner, NewObjects objects) {

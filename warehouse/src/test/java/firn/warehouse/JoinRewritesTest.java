@@ -9,6 +9,8 @@ import firn.planner.table.TableColumn;
 import firn.sql.type.DataType;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,15 +39,77 @@ class JoinRewritesTest {
                                     .formatted(keys, filter);
                     QueryPlan bound = tables.bind(sql);
                     QueryPlan rewritten = tables.rewrite(bound);
-                    assertThat(Plans.anyNode(
-                                    rewritten.root(),
-                                    node -> node instanceof Plan.Join join && join.right() instanceof Plan.Aggregate))
-                            .as(sql)
-                            .isTrue();
+                    assertThat(aggregatesFirst(rewritten)).as(sql).isTrue();
                     assertThat(tables.lines(rewritten)).as(sql).isEqualTo(tables.lines(bound));
                 }
             }
         }
+    }
+
+    @Test
+    void aggregatingFirstSeesThroughRenames(@TempDir Path folder) {
+        try (var tables = new PlannedTables(folder, COLUMNS)) {
+            tables.insert("parents", ROWS.formatted(14, 1, 30));
+            tables.insert("children", ROWS.formatted(9, 2, 80));
+            QueryPlan bound = tables.bind("""
+                    SELECT a, COUNT(y) FROM (SELECT k AS a FROM parents)
+                    LEFT JOIN (SELECT k AS x, s AS y FROM children WHERE v > 0) ON x = a GROUP BY a""");
+            QueryPlan rewritten = tables.rewrite(bound);
+            assertThat(aggregatesFirst(rewritten)).isTrue();
+            assertThat(tables.lines(rewritten)).isNotEmpty().isEqualTo(tables.lines(bound));
+        }
+    }
+
+    @Test
+    void randomQueriesOfTheseShapesKeepTheirAnswers(@TempDir Path folder) {
+        long seed = Long.getLong("seed", 1);
+        var random = new RandomSql(new Random(seed));
+        List<String> tests = List.of("%s.v > 0", "%s.s = '2'", "%s.s <> '1'", "%s.k < 5", "%s.v IS NULL", "TRUE");
+        List<String> measures = List.of("COUNT(%s.s)", "SUM(%s.v)", "AVG(%s.v)", "MIN(%s.v)", "MAX(%s.k)", "COUNT(*)");
+        BiFunction<List<String>, String, String> any =
+                (forms, alias) -> random.pick(forms).formatted(alias);
+        int aggregated = 0;
+        int shared = 0;
+        try (var tables = new PlannedTables(folder, COLUMNS);
+                var hot = new PlannedTables(folder, COLUMNS)) {
+            tables.insert("p", ROWS.formatted(14, seed, 30));
+            tables.insert("c", ROWS.formatted(9, seed + 1, 150));
+            tables.insert("c", ROWS.formatted(12, seed + 2, 150));
+            for (String name : List.of("p", "c")) {
+                hot.partitions(name).addAll(tables.partitions(name));
+                hot.heat("SELECT * FROM " + name);
+            }
+            for (int index = 0; index < Integer.getInteger("queries", 60); index++) {
+                String sql = index % 2 == 0
+                        ? "SELECT %s%s, %s FROM p LEFT JOIN c ON c.k = p.k AND %s GROUP BY ALL"
+                                .formatted(
+                                        random.pick(List.of("", "p.k, ", "p.s, ", "p.k, p.v, ")),
+                                        any.apply(measures, "c"),
+                                        any.apply(measures, "c"),
+                                        any.apply(tests, "c"))
+                        : "SELECT * FROM c, p WHERE c.k = p.k AND p.s = '%s' AND %s AND c.v %s (SELECT %s FROM c o WHERE o.k = p.k AND %s)"
+                                .formatted(
+                                        random.pick(List.of(1, 2, 3)),
+                                        any.apply(tests, "p"),
+                                        random.pick(List.of("<", ">=", "<>")),
+                                        any.apply(measures, "o"),
+                                        random.pick(List.of("TRUE", "o.v <> p.v")));
+                QueryPlan bound = tables.bind(sql);
+                QueryPlan rewritten = tables.rewrite(bound);
+                aggregated += aggregatesFirst(rewritten) ? 1 : 0;
+                shared += Plans.anyNode(rewritten.root(), Plan.With.class::isInstance) ? 1 : 0;
+                assertThat(tables.lines(rewritten))
+                        .as("seed %d: %s", seed, sql)
+                        .isEqualTo(tables.lines(bound))
+                        .isEqualTo(hot.lines(rewritten));
+            }
+        }
+        assertThat(List.of(aggregated, shared)).as("queries rewritten").allMatch(count -> count >= 5);
+    }
+
+    private static boolean aggregatesFirst(QueryPlan plan) {
+        return Plans.anyNode(
+                plan.root(), node -> node instanceof Plan.Join join && join.right() instanceof Plan.Aggregate);
     }
 
     @Test

@@ -135,7 +135,10 @@ final class Block {
     /// Likewise, but if there are conditions, this one runs once with each.
     Block nest(Context context, List<String> conditions) {
         List<String> items = items(Fragment::undecoded);
-        StringJoiner query = new StringJoiner(" UNION ALL ").setEmptyValue(sql(items));
+        StringJoiner query = new StringJoiner(" UNION ALL ");
+        if (conditions.isEmpty()) {
+            query.add(sql(items));
+        }
         for (String condition : conditions) {
             where.add(condition);
             query.add(sql(items));

@@ -31,8 +31,7 @@ final class GroupKeys {
     }
 
     /// Conditions that part the groups, if a hash table of them all would not fit the processor's caches and the kernel
-    /// can
-    /// skip the other rows for each. Otherwise none.
+    /// can skip the other rows for each. Otherwise none.
     List<String> plan(Plan input, Column column, Fragment key, long maxRows) {
         if ((key.encoding() != Encoding.INT32 && key.encoding() != Encoding.INT64)
                 || Plans.anyNode(input, Plan.Join.class::isInstance)) {

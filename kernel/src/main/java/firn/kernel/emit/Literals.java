@@ -29,7 +29,7 @@ public final class Literals {
     }
 
     /// The value with exactly the column's physical type.
-    static String of(Value value, KernelColumn column) {
+    public static String of(Value value, KernelColumn column) {
         if (value instanceof Value.Null) {
             return "NULL::" + column.sqlType();
         }

@@ -363,8 +363,7 @@ final class PlanEmitter {
     }
 
     /// Whether the node gives the same rows each time, never fails and has no subquery. The kernel may then run it once
-    /// for each
-    /// reader.
+    /// for each reader.
     private static boolean isRepeatable(Plan node) {
         return switch (node) {
             case Plan.Join join when join.kind() == Plan.JoinKind.ASOF -> false;

@@ -4,23 +4,17 @@ import firn.planner.Writes;
 import firn.planner.dml.RowAction;
 import firn.planner.dml.RowChanges;
 import firn.planner.function.Terms;
-import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
 import firn.planner.plan.Plan;
 import firn.planner.plan.QueryPlan;
-import firn.planner.plan.Reducer;
-import firn.planner.plan.Reduction;
 import firn.planner.plan.ResultColumn;
-import firn.planner.plan.SortKey;
-import firn.planner.plan.WindowSpec;
 import firn.planner.table.RowIds;
 import firn.planner.table.TableColumn;
 import firn.planner.table.TableDefinition;
 import firn.sql.ErrorCode;
 import firn.sql.Position;
-import firn.sql.SessionParameter;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
 import firn.sql.tree.Identifier;
@@ -97,11 +91,13 @@ final class ModificationBinder {
         columns.add(choice);
         Plan plan = new Plan.Filter(new Plan.Project(joined.plan(), columns), List.of(Terms.not(Terms.isNull(chosen))));
         Expression action = byBranch(chosen, Expressions.map(statement.branches(), branch -> code(action(branch))));
-        Changes changes = statement.sources().isEmpty() ? new Changes(plan, action) : onePerRow(plan, action);
+        Changes changes = statement.sources().isEmpty()
+                ? new Changes(plan, action)
+                : new OneChangePerRow(environment, statement, rowId).apply(plan, action);
         return result(changes, chosen, written, updated);
     }
 
-    private record Changes(Plan plan, Expression action) {}
+    record Changes(Plan plan, Expression action) {}
 
     private ExpressionBinder binder(List<Field> fields) {
         return ExpressionBinder.of(environment, Scope.EMPTY.withFields(fields), Clause.DML);
@@ -189,39 +185,6 @@ final class ModificationBinder {
         return assignment.column().getLast();
     }
 
-    /// Several source rows may match one row. Deleting it twice is harmless; an update has to pick one, or fail.
-    private Changes onePerRow(Plan plan, Expression action) {
-        List<SortKey> byAction = List.of(new SortKey(action, false, false));
-        WindowSpec sameRow = new WindowSpec(List.of(rowId), byAction, WindowSpec.Frame.WHOLE_PARTITION);
-        Column place = environment.newColumn(DataType.INTEGER);
-        Column matches = environment.newColumn(DataType.INTEGER);
-        Column highest = environment.newColumn(action.type());
-        Plan counted = new Plan.Window(
-                plan,
-                List.of(
-                        new Plan.WindowColumn(
-                                place,
-                                Reduction.of(Reducer.ROW_NUMBER),
-                                new WindowSpec(List.of(rowId), byAction, null)),
-                        new Plan.WindowColumn(matches, Reduction.of(Reducer.COUNT, rowId), sameRow),
-                        new Plan.WindowColumn(highest, Reduction.of(Reducer.MAX, action), sameRow)));
-        Expression ambiguous = Terms.and(
-                Terms.greater(matches.ref(), Terms.number(1)), Terms.equal(highest.ref(), code(RowAction.UPDATE)));
-        Expression keeps = Terms.or(Terms.isNull(rowId), Terms.equal(place.ref(), Terms.number(1)));
-        SessionParameter strict = statement.kind() == Modification.Kind.MERGE
-                ? SessionParameter.ERROR_ON_NONDETERMINISTIC_MERGE
-                : SessionParameter.ERROR_ON_NONDETERMINISTIC_UPDATE;
-        if (environment.settings().flag(strict)) {
-            Expression failure = Terms.raise(
-                    ErrorCode.DUPLICATE_ROW, DataType.BOOLEAN, Terms.text("Duplicate row detected during DML action"));
-            keeps = Terms.choose(ambiguous, failure, keeps);
-        }
-        Expression multiJoined = Terms.and(ambiguous, Terms.equal(action, code(RowAction.UPDATE)));
-        return new Changes(
-                new Plan.Filter(counted, List.of(keeps)),
-                Terms.choose(multiJoined, code(RowAction.MULTI_JOINED_UPDATE), action));
-    }
-
     private RowChanges result(
             Changes changes, Expression chosen, List<Map<TableColumn, Expression>> written, Set<TableColumn> updated) {
         List<Plan.Assignment> computed =
@@ -280,7 +243,7 @@ final class ModificationBinder {
         };
     }
 
-    private static Expression code(RowAction action) {
+    static Expression code(RowAction action) {
         return Terms.number(action.code());
     }
 }

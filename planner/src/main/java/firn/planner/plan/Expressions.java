@@ -28,13 +28,13 @@ import java.util.function.UnaryOperator;
 public final class Expressions {
     private Expressions() {}
 
-    /// The direct operands. A subquery's plan is not one: see [#subquery].
     public static boolean equatesToLiteral(Expression conjunct) {
         return conjunct instanceof Expression.Operation test
                 && test.primitive() == Primitive.EQUAL
                 && test.arguments().stream().anyMatch(Expression.Literal.class::isInstance);
     }
 
+    /// The direct operands. A subquery's plan is not one: see [#subquery].
     public static List<Expression> operands(Expression expression) {
         List<Expression> operands = new ArrayList<>();
         mapOperands(expression, operand -> {

@@ -19,8 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /// Where each row of a table is outer-joined to many of another only to count or sum them, aggregates those by their
-/// key
-/// first. The kernel does so for inner joins alone.
+/// key first. The kernel does so for inner joins alone.
 record AggregateBeforeJoin(PathTracer.NewColumns columns) {
     private static final int MIN_ROWS_PER_KEY = 4;
     private static final Set<Reducer> DIVISIBLE = Set.of(Reducer.COUNT, Reducer.SUM, Reducer.MIN, Reducer.MAX);

@@ -21,6 +21,7 @@ public final class Rewrites {
         Plan plan = withPrunedScans(query.root(), evaluator, query.settings());
         plan = PruneForLimit.apply(plan, query.settings());
         plan = AnswerFromStatistics.apply(plan, query.settings());
+        plan = RenameInScans.apply(PruneColumns.apply(plan));
         plan = AggregateBeforeJoin.apply(plan);
         plan = ShareCorrelatedScan.apply(plan);
         plan = PruneColumns.apply(plan);

@@ -15,8 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /// Where a few rows of one table are joined to a large one, and a subquery aggregates the large one's rows of the same
-/// key,
-/// reads the rows of those keys once for both.
+/// key, reads the rows of those keys once for both.
 final class ShareCorrelatedScan {
     private static final int MIN_SIZE_RATIO = 8;
 

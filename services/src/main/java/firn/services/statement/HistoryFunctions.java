@@ -6,6 +6,7 @@ import firn.catalog.Privilege;
 import firn.planner.load.StagedData;
 import firn.services.access.Rights;
 import firn.services.access.SystemRole;
+import firn.services.query.Queries;
 import firn.sql.ErrorCode;
 import firn.sql.SqlException;
 import firn.sql.parser.SqlParser;
@@ -79,7 +80,7 @@ record HistoryFunctions(StatementContext context, TableArguments arguments) {
                 .findFirst()
                 .filter(ended -> sees(ended.caller()));
         if (query.isEmpty() && !context.describing()) {
-            throw new SqlException(ErrorCode.STATEMENT_NOT_FOUND, "Statement %s not found".formatted(id));
+            throw Queries.notFound(id);
         }
         return result(
                 OperatorListing.COLUMNS, query.stream().flatMap(ended -> OperatorListing.rows(ended).stream()), range);

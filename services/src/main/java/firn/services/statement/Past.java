@@ -5,6 +5,7 @@ import firn.catalog.Timeline;
 import firn.planner.table.Partition;
 import firn.planner.table.PastPoint;
 import firn.planner.table.TableDefinition;
+import firn.services.query.Queries;
 import firn.sql.ErrorCode;
 import firn.sql.SqlException;
 import firn.sql.tree.ObjectKind;
@@ -69,9 +70,7 @@ final class Past {
         return switch (point) {
             case PastPoint.Time(Instant time) -> timeline.at(time);
             case PastPoint.Statement(String queryId, boolean inclusive) ->
-                Optional.of(timeline.atStatement(queryId, inclusive)
-                        .orElseThrow(() -> new SqlException(
-                                ErrorCode.STATEMENT_NOT_FOUND, "Statement %s not found".formatted(queryId))));
+                Optional.of(timeline.atStatement(queryId, inclusive).orElseThrow(() -> Queries.notFound(queryId)));
         };
     }
 

@@ -18,9 +18,10 @@ import org.jspecify.annotations.Nullable;
 public final class PlanCache {
     private static final int MAX_TEXT_LENGTH = 100_000;
     private static final int BYTES_PER_CHARACTER = 100;
+    private static final long MAX_BYTES = 32 << 20;
 
     private final Cache<Key, Entry> plans = Caffeine.newBuilder()
-            .maximumWeight(Runtime.getRuntime().maxMemory() / 16)
+            .maximumWeight(Math.min(MAX_BYTES, Runtime.getRuntime().maxMemory() / 16))
             .<Key, Entry>weigher((_, entry) -> entry.bytes())
             // Comparing syntax trees takes the deep stack of a statement's thread.
             .executor(Runnable::run)

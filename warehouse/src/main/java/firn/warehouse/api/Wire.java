@@ -64,7 +64,7 @@ public final class Wire {
     }
 
     /// The parser has already limited a statement's size and depth.
-    private static JsonFactory unlimitedJson() {
+    public static JsonFactory unlimitedJson() {
         return JsonFactory.builder()
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxNestingDepth(Integer.MAX_VALUE)

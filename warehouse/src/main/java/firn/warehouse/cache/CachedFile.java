@@ -25,8 +25,7 @@ import java.util.zip.CRC32C;
 
 /// The local copy of one partition, and the ranges of it that can be trusted.
 final class CachedFile {
-    /// Every file is given this time after it is written. The kernel then keeps its parsed footer, which it would
-    /// not for a file that had just changed, and any other time shows that someone else has touched the file.
+    /// Every file is given this time after it is written, so any other shows that someone else has touched it.
     private static final FileTime SETTLED = FileTime.fromMillis(1_000_000_000_000L);
 
     /// A disk can change bytes and leave no trace. Checking them for every query would slow every query.

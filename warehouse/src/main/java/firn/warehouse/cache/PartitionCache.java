@@ -16,10 +16,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SequencedMap;
+import java.util.SequencedSet;
 import java.util.Set;
 import java.util.stream.Gatherers;
 
@@ -27,6 +29,11 @@ import java.util.stream.Gatherers;
 public final class PartitionCache {
     private static final long CANCEL_CHECK_MILLIS = 20;
     private static final int CONCURRENT_FETCHES = 16;
+
+    /// A file costs memory however small it is, and small statements leave many that nothing reads again.
+    static final int MAX_SMALL_FILES = 2048;
+
+    private static final long SMALL_FILE_BYTES = 64 << 10;
 
     /// A file's share of the budget: the ranges that it holds, or that a query is about to fetch into it.
     private static final class Entry {
@@ -47,6 +54,9 @@ public final class PartitionCache {
 
     /// Least recently used first.
     private final SequencedMap<String, Entry> entries = new LinkedHashMap<>();
+
+    /// Those of them that are small in the object store, in the same order.
+    private final SequencedSet<String> small = new LinkedHashSet<>();
 
     private final Deque<Demand> waiting = new ArrayDeque<>();
     private long usedBytes;
@@ -146,7 +156,7 @@ public final class PartitionCache {
             entry.file.adopt(written, need.ranges());
             claim(entry, need);
         }
-        entries.put(partition.location(), entry);
+        touch(partition.location(), entry, partition.sizeBytes());
         evictDownToCapacity();
     }
 
@@ -167,7 +177,7 @@ public final class PartitionCache {
         }
         demand.needs().forEach((location, need) -> {
             Entry entry = entries.computeIfAbsent(location, this::newEntry);
-            entries.putLast(location, entry);
+            touch(location, entry, need.fileBytes());
             if (entry.pins++ == 0) {
                 pinnedBytes += entry.bytes;
             }
@@ -209,7 +219,7 @@ public final class PartitionCache {
         }
         for (Map.Entry<String, Long> file : surplus.entrySet()) {
             if (excess > 0) {
-                discard(Objects.requireNonNull(entries.remove(file.getKey())));
+                discard(file.getKey());
                 excess -= file.getValue();
             }
         }
@@ -227,6 +237,13 @@ public final class PartitionCache {
         evictDownToCapacity();
     }
 
+    private void touch(String location, Entry entry, long fileBytes) {
+        entries.putLast(location, entry);
+        if (fileBytes <= SMALL_FILE_BYTES) {
+            small.addLast(location);
+        }
+    }
+
     private Entry newEntry(String location) {
         return new Entry(new CachedFile(location, folder.resolve(++filesMade + ".parquet"), clock));
     }
@@ -242,17 +259,26 @@ public final class PartitionCache {
     }
 
     private void evictDownToCapacity() {
-        Iterator<Entry> oldestFirst = entries.values().iterator();
-        while (usedBytes > capacityBytes && oldestFirst.hasNext()) {
-            Entry entry = oldestFirst.next();
-            if (entry.pins == 0) {
-                oldestFirst.remove();
-                discard(entry);
+        List<String> evicted = new ArrayList<>();
+        long excess = usedBytes - capacityBytes;
+        for (var oldest = entries.entrySet().iterator(); excess > 0 && oldest.hasNext(); ) {
+            Map.Entry<String, Entry> file = oldest.next();
+            if (file.getValue().pins == 0) {
+                evicted.add(file.getKey());
+                excess -= file.getValue().bytes;
             }
         }
+        evicted.forEach(this::discard);
+        small.stream()
+                .limit(Math.max(0, small.size() - MAX_SMALL_FILES))
+                .filter(location -> Objects.requireNonNull(entries.get(location)).pins == 0)
+                .toList()
+                .forEach(this::discard);
     }
 
-    private void discard(Entry entry) {
+    private void discard(String location) {
+        Entry entry = Objects.requireNonNull(entries.remove(location));
+        small.remove(location);
         usedBytes -= entry.bytes;
         try {
             Files.deleteIfExists(entry.file.path());

@@ -4,8 +4,11 @@ import firn.kernel.Cancellation;
 import firn.kernel.KernelSession;
 import firn.kernel.PartitionRows;
 import firn.kernel.RowRun;
+import firn.kernel.SingleRow;
+import firn.kernel.emit.EmittedQuery;
 import firn.kernel.emit.StagedTable;
 import firn.kernel.shred.Documents;
+import firn.planner.plan.Expressions;
 import firn.planner.table.Partition;
 import firn.planner.table.TableColumn;
 import firn.storage.StorageErrors;
@@ -14,6 +17,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /// Cuts one task's rows into partitions. It learns how well they compress, so that the files come out near their
 /// intended size.
@@ -52,20 +57,32 @@ public final class PartitionWriter {
         return table.rowCount() == 0 ? List.of() : writeOrCutFurther(session, measure(session, table));
     }
 
-    /// Writes several partitions at a time, from a table that other sessions can read.
-    public List<Partition> writeShared(KernelSession session, StagedTable table) {
-        if (table.rowCount() == 0) {
-            return List.of();
+    /// Runs a query into partitions, several at a time if it may have many rows. It returns once the query has run, and
+    /// only the query may be run again.
+    public Supplier<List<Partition>> stage(KernelSession session, EmittedQuery query) {
+        if (SingleRow.suits(query)) {
+            Optional<PartitionRows> row = SingleRow.fetch(session, query, fieldIds);
+            return () -> row.map(rows -> write(session, rows)).orElse(List.of());
         }
-        List<PartitionRows> pieces =
-                measure(session, table).cutInto(workshop.sizes().pieceBytes());
-        if (pieces.size() == 1) {
-            return write(session, pieces.getFirst());
+        if (query.maxRows() <= KernelSession.SMALL_RESULT_ROWS) {
+            StagedTable rows = session.stage(query);
+            return () -> write(session, rows);
         }
-        Cancellation cancellation = session.cancellation();
-        List<Partition> partitions = new ArrayList<>();
-        Jobs.each(workshop, cancellation, pieces, piece -> writeInNewSession(cancellation, piece), partitions::addAll);
-        return partitions;
+        StagedTable rows = session.stageShared(query);
+        return () -> {
+            List<Partition> partitions = new ArrayList<>();
+            Jobs.each(workshop, session.cancellation(), jobs(session, rows), Supplier::get, partitions::addAll);
+            return partitions;
+        };
+    }
+
+    /// Each writes a piece of a table that other sessions can read.
+    public List<Supplier<List<Partition>>> jobs(KernelSession session, StagedTable table) {
+        return table.rowCount() == 0
+                ? List.of()
+                : Expressions.map(
+                        measure(session, table).cutInto(workshop.sizes().pieceBytes()),
+                        piece -> () -> writeInNewSession(session.cancellation(), piece));
     }
 
     private PartitionRows measure(KernelSession session, StagedTable table) {

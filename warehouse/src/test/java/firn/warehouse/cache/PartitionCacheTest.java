@@ -65,6 +65,22 @@ class PartitionCacheTest {
     }
 
     @Test
+    void keepsOnlySoManySmallFiles() throws IOException {
+        Path files = Files.createDirectory(folder.resolve("roomy"));
+        cache = new PartitionCache(store, files, Long.MAX_VALUE);
+        Partition first = partition("first");
+        Path evicted = touch(first);
+        for (int index = 0; index < PartitionCache.MAX_SMALL_FILES; index++) {
+            cache.offer(
+                    new Partition("p" + index, 1, CONTENT.length, first.frame(), first.columns()),
+                    Files.write(folder.resolve("written"), CONTENT));
+        }
+        assertThat(evicted).doesNotExist();
+        assertThat(files.toFile().list()).hasSize(PartitionCache.MAX_SMALL_FILES);
+        assertThat(touch(first)).hasBinaryContent(CONTENT);
+    }
+
+    @Test
     void fetchesAgainAFileThatWasOverwrittenOrDeleted() throws IOException {
         Partition a = partition("a");
         Files.write(touch(a), new byte[3]);
