@@ -393,7 +393,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>--enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+          <!-- Tests' processes end before the optimizing compiler has paid for itself. -->
+          <argLine>-XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
           <!-- Snowflake's drivers otherwise probe cloud metadata addresses and send telemetry. -->
           <environmentVariables>
             <SNOWFLAKE_DISABLE_PLATFORM_DETECTION>true</SNOWFLAKE_DISABLE_PLATFORM_DETECTION>

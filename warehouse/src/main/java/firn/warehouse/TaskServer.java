@@ -65,13 +65,19 @@ final class TaskServer implements AutoCloseable {
         try (socket) {
             Line line = Line.answer(socket, secret);
             while (!warehouse.isBroken()) {
-                Line.Opening opening = Wire.decode(line.receive(), Line.Opening.class);
-                if (opening.cancels()) {
-                    tasks.cancel(opening.taskId());
-                    line.send(new byte[0]);
-                } else {
-                    line.send(Wire.encode(run(opening.taskId(), line.receive(), new Conversation(line)), Reply.class));
-                }
+                line.send(
+                        switch (Wire.decode(line.receive(), Line.Opening.class)) {
+                            case Line.Runs(String taskId) ->
+                                Wire.encode(run(taskId, line.receive(), new Conversation(line)), Reply.class);
+                            case Line.Cancels(String taskId) -> {
+                                tasks.cancel(taskId);
+                                yield new byte[0];
+                            }
+                            case Line.Resizes(int nodes) -> {
+                                warehouse.resize(nodes);
+                                yield new byte[0];
+                            }
+                        });
                 line.flush();
             }
         } catch (IOException _) {

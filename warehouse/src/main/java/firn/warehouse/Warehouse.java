@@ -54,6 +54,9 @@ final class Warehouse implements AutoCloseable {
         hot = new HotTier(workshop, Files.createDirectories(folder.resolve("hot")));
     }
 
+    /// One process is a warehouse of any size.
+    void resize(int nodes) {}
+
     HotTier hotTier() {
         return hot;
     }

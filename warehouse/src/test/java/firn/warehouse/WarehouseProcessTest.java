@@ -197,7 +197,7 @@ class WarehouseProcessTest {
 
     private static byte[] cancelThrough(TaskServer server, String secret) throws IOException {
         try (Line line = Line.call(server.port(), secret)) {
-            line.send(Wire.encode(new Line.Opening("a", true), Line.Opening.class));
+            line.send(Wire.encode(new Line.Cancels("a"), Line.Opening.class));
             return line.receive();
         }
     }

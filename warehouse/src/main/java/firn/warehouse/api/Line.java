@@ -28,8 +28,15 @@ public final class Line implements Closeable {
     private final DataInputStream input;
     private final DataOutputStream output;
 
-    /// The first message of an exchange. A task follows one that does not cancel.
-    public record Opening(String taskId, boolean cancels) {}
+    /// The first message of an exchange. An empty one answers all but a task.
+    public sealed interface Opening {}
+
+    /// The task follows.
+    public record Runs(String taskId) implements Opening {}
+
+    public record Cancels(String taskId) implements Opening {}
+
+    public record Resizes(int nodes) implements Opening {}
 
     private Line(Socket socket) throws IOException {
         this.socket = socket;

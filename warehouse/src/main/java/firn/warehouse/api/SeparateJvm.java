@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/// Starts a process on this JDK, class path and AOT cache.
+/// Starts a process on this JDK, class path, AOT cache and choice of compilers.
 public record SeparateJvm(Path logFile) implements Launcher {
     private static final String MAIN_CLASS = "firn.warehouse.WarehouseMain";
 
@@ -41,7 +41,8 @@ public record SeparateJvm(Path logFile) implements Launcher {
                 "--add-opens=java.base/java.nio=ALL-UNNAMED",
                 "--sun-misc-unsafe-memory-access=allow"));
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-                .filter(argument -> argument.startsWith("-XX:AOTCache="))
+                .filter(argument ->
+                        argument.startsWith("-XX:AOTCache=") || argument.startsWith("-XX:TieredStopAtLevel="))
                 .forEach(command::add);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), MAIN_CLASS));
         return command;

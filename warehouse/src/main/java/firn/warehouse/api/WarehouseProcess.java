@@ -29,7 +29,7 @@ import java.util.function.Supplier;
 public final class WarehouseProcess implements AutoCloseable {
     private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(3);
-    private static final Duration CANCEL_TIMEOUT = Duration.ofSeconds(30);
+    private static final Duration ORDER_TIMEOUT = Duration.ofSeconds(30);
     private static final int SECRET_BYTES = 32;
     private static final int MAX_IDLE_LINES = 32;
     private static final CounterSource.Block NO_VALUES = new CounterSource.Block(0, 0);
@@ -113,9 +113,18 @@ public final class WarehouseProcess implements AutoCloseable {
 
     /// Makes the task fail with `CANCELED`, also if it has not arrived yet. Does not wait for it, and never throws.
     public void cancel(String taskId) {
+        order(new Line.Cancels(taskId));
+    }
+
+    /// Does not wait for the nodes, and never throws. Without a cluster it changes nothing.
+    public void resize(int nodes) {
+        order(new Line.Resizes(nodes));
+    }
+
+    private void order(Line.Opening order) {
         try (Line line = call()) {
-            line.limitWaiting(CANCEL_TIMEOUT);
-            line.send(Wire.encode(new Line.Opening(taskId, true), Line.Opening.class));
+            line.limitWaiting(ORDER_TIMEOUT);
+            line.send(Wire.encode(order, Line.Opening.class));
             line.receive();
         } catch (IOException _) {
             // A process that cannot be told to stop a task must not go on running it.
@@ -205,7 +214,7 @@ public final class WarehouseProcess implements AutoCloseable {
         Line line = kept == null ? call() : kept;
         boolean isReusable = false;
         try {
-            line.send(Wire.encode(new Line.Opening(taskId, false), Line.Opening.class));
+            line.send(Wire.encode(new Line.Runs(taskId), Line.Opening.class));
             line.send(request);
             Reply reply = Wire.decode(line.receive(), Reply.class);
             while (reply instanceof Reply.Question question) {
