@@ -13,6 +13,7 @@ public final class Catalog implements AutoCloseable {
     private final Database database;
     private final InstantSource clock;
     private final String installationId;
+    private final Servers servers;
     private final SnapshotPins pins;
     private final Transactions transactions;
     private final Locks locks;
@@ -27,6 +28,7 @@ public final class Catalog implements AutoCloseable {
         database.accountKeys().adoptRoot();
         this.database = database;
         this.clock = clock;
+        this.servers = new Servers(database);
         this.pins = new SnapshotPins(database);
         this.transactions = new Transactions(this, database, clock);
         this.locks = new Locks(database, clock);
@@ -122,6 +124,10 @@ public final class Catalog implements AutoCloseable {
 
     public Locks locks() {
         return locks;
+    }
+
+    public Servers servers() {
+        return servers;
     }
 
     public SnapshotPins pins() {

@@ -22,6 +22,7 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteDataSource;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
@@ -214,6 +215,20 @@ final class Database implements AutoCloseable {
     /// Accounts, users, sessions, objects and files take their ids from one counter.
     static long nextId(Handle handle) {
         return handle.createQuery("UPDATE installation SET last_id = last_id + 1 RETURNING last_id")
+                .mapTo(long.class)
+                .one();
+    }
+
+    /// The database's own clock, in microseconds.
+    static long now(Handle handle) {
+        boolean isSqlite;
+        try {
+            isSqlite = handle.getConnection().isWrapperFor(SQLiteConnection.class);
+        } catch (SQLException failure) {
+            throw new ConnectionException(failure);
+        }
+        String seconds = isSqlite ? "unixepoch('subsec')" : "extract(epoch FROM clock_timestamp())";
+        return handle.select("SELECT CAST(%s * 1000000 AS BIGINT)".formatted(seconds))
                 .mapTo(long.class)
                 .one();
     }

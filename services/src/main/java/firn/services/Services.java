@@ -51,11 +51,13 @@ public final class Services implements AutoCloseable {
     private final Queries queries;
     private final Upkeep upkeep;
     private final Compactor compactor;
+    private final Membership membership;
     private final ScheduledExecutorService background =
             Executors.newScheduledThreadPool(3, DeepStack.threads("upkeep"));
 
     private Services(Environment environment, @Nullable OidcIssuer issuer) {
         this.environment = environment;
+        this.membership = new Membership(environment.catalog().servers());
         var authenticator =
                 new Authenticator(environment.catalog(), environment.clock(), issuer, environment.journal()::record);
         this.sessions = new Sessions(environment.catalog(), environment.clock(), authenticator);
@@ -89,6 +91,7 @@ public final class Services implements AutoCloseable {
         }
         try {
             Installation.prepare(catalog, config.store(), config.adminPassword());
+            catalog.servers().join(Membership.RELEASE, false);
             return new Services(
                     new Environment(
                             catalog,
@@ -190,6 +193,7 @@ public final class Services implements AutoCloseable {
         try (Catalog catalog = environment.catalog()) {
             catalog.timeline().flush();
             catalog.events().flush();
+            membership.close();
         }
     }
 }
