@@ -16,6 +16,7 @@
 
   <!-- Each module uses only those above it. -->
   <modules>
+    <module>testing</module>
     <module>sql</module>
     <module>planner</module>
     <module>kernel</module>
@@ -36,6 +37,7 @@
     <aws.version>2.59.7</aws.version>
     <errorprone.version>2.53.0</errorprone.version>
     <errorprone.arguments>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.*</errorprone.arguments>
+    <flyway.version>13.13.0</flyway.version>
     <parquet.version>1.17.1</parquet.version>
   </properties>
 
@@ -61,6 +63,12 @@
         <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>firn</groupId>
+        <artifactId>firn-testing</artifactId>
+        <version>${project.version}</version>
+        <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>firn</groupId>
@@ -276,7 +284,17 @@
       <dependency>
         <groupId>org.flywaydb</groupId>
         <artifactId>flyway-core</artifactId>
-        <version>13.13.0</version>
+        <version>${flyway.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.flywaydb</groupId>
+        <artifactId>flyway-database-postgresql</artifactId>
+        <version>${flyway.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.13</version>
       </dependency>
       <dependency>
         <groupId>org.jdbi</groupId>

@@ -25,5 +25,10 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>firn</groupId>
+      <artifactId>firn-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -22,5 +22,10 @@
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
     </dependency>
+    <dependency>
+      <groupId>firn</groupId>
+      <artifactId>firn-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -34,5 +34,10 @@
       <groupId>com.google.re2j</groupId>
       <artifactId>re2j</artifactId>
     </dependency>
+    <dependency>
+      <groupId>firn</groupId>
+      <artifactId>firn-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

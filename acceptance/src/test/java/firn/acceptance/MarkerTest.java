@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import firn.catalog.Catalog;
+import firn.catalog.CatalogLocation;
 import firn.storage.crypto.RootKeyFile;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -161,8 +162,10 @@ class MarkerTest {
     private static Set<String> foundOnceUnsealed(Path data) throws SQLException {
         Path file = data.resolve("catalog/catalog.db");
         Set<String> found = new HashSet<>();
-        try (Catalog catalog =
-                        Catalog.join(file, InstantSource.system(), new RootKeyFile(data.resolve("keys/root.key")));
+        try (Catalog catalog = Catalog.join(
+                        new CatalogLocation.Embedded(file),
+                        InstantSource.system(),
+                        new RootKeyFile(data.resolve("keys/root.key")));
                 Connection sqlite = DriverManager.getConnection("jdbc:sqlite:" + file);
                 ResultSet columns = sqlite.createStatement()
                         .executeQuery(

@@ -7,6 +7,11 @@ import java.util.Optional;
 
 /// The users' programmatic access tokens.
 public final class AccessTokens {
+    private static final String TOKENS = """
+            SELECT token_hash, user_id, name, role_id, lifetime_days, created_at, created_by, expires_at, is_disabled,
+                comment, rotated_to
+            FROM access_tokens WHERE\s""";
+
     private final Database database;
 
     AccessTokens(Database database) {
@@ -57,7 +62,7 @@ public final class AccessTokens {
     }
 
     private List<AccessToken> select(String condition, Object argument) {
-        return database.read(handle -> handle.select("SELECT * FROM access_tokens WHERE " + condition, argument)
+        return database.read(handle -> handle.select(TOKENS + condition, argument)
                 .map((row, _) -> new AccessToken(
                         row.getString("token_hash"),
                         row.getLong("user_id"),

@@ -59,9 +59,7 @@ final class AccountKeys {
 
     /// Fails unless the root key is this catalog's. Writes nothing.
     void requireRoot() {
-        if (database.hasTable("account_keys")) {
-            rows("retired_at IS NULL").forEach(row -> remember(row, root.unwrap(row.wrapped())));
-        }
+        rows("retired_at IS NULL").forEach(row -> remember(row, root.unwrap(row.wrapped())));
     }
 
     /// Ties a new catalog to the root key.

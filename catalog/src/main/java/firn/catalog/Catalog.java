@@ -1,6 +1,7 @@
 package firn.catalog;
 
 import firn.storage.crypto.RootKey;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.UUID;
@@ -23,7 +24,6 @@ public final class Catalog implements AutoCloseable {
     private final Memo.Latest versions = new Memo.Latest();
 
     private Catalog(Database database, InstantSource clock, boolean mayMigrate) {
-        database.accountKeys().requireRoot();
         database.migrate(mayMigrate);
         database.accountKeys().adoptRoot();
         this.database = database;
@@ -45,18 +45,33 @@ public final class Catalog implements AutoCloseable {
         });
     }
 
-    /// Opens a SQLite file, creating or migrating it as needed. With another root key than its own, nothing changes.
+    /// Creates or migrates the catalog as needed. With another root key than its own, nothing changes.
+    public static Catalog open(CatalogLocation location, InstantSource clock, RootKey root) {
+        return connect(location, clock, root, true);
+    }
+
+    /// The same for a SQLite file.
     public static Catalog open(Path file, InstantSource clock, RootKey root) {
-        return connect(file, clock, root, true);
+        return open(new CatalogLocation.Embedded(file), clock, root);
     }
 
     /// Opens a catalog that another process may be serving. It must already be in this release's format.
-    public static Catalog join(Path file, InstantSource clock, RootKey root) {
-        return connect(file, clock, root, false);
+    public static Catalog join(CatalogLocation location, InstantSource clock, RootKey root) {
+        return connect(location, clock, root, false);
     }
 
-    private static Catalog connect(Path file, InstantSource clock, RootKey root, boolean mayMigrate) {
-        Database database = Database.sqlite(file, clock, root);
+    /// Whether there is a catalog in that place. Nothing is created.
+    public static boolean exists(CatalogLocation location, RootKey root) {
+        if (location instanceof CatalogLocation.Embedded(Path file)) {
+            return Files.exists(file);
+        }
+        try (var database = new Database(location, InstantSource.system(), root)) {
+            return database.hasInstallation();
+        }
+    }
+
+    private static Catalog connect(CatalogLocation location, InstantSource clock, RootKey root, boolean mayMigrate) {
+        var database = new Database(location, clock, root);
         try {
             return new Catalog(database, clock, mayMigrate);
         } catch (RuntimeException failure) {
@@ -83,21 +98,27 @@ public final class Catalog implements AutoCloseable {
 
     /// Everything committed so far.
     public Snapshot snapshot() {
-        boolean isSettled = !database.isWriting();
+        return database.isWriting() ? readSnapshot(false) : database.guard().requireCurrent(() -> readSnapshot(true));
+    }
+
+    private Snapshot readSnapshot(boolean isSettled) {
         return database.read(handle -> handle.select(
-                        "SELECT last_commit, last_commit_at, definitions_version FROM installation")
-                .map((row, _) -> new Snapshot(
-                        database,
-                        row.getLong(1),
-                        Database.instant(row.getLong(2)),
-                        isSettled ? definitions.of(row.getLong(3)) : Memo.NONE,
-                        isSettled ? versions.of(row.getLong(1)) : Memo.NONE))
+                        "SELECT last_commit, last_commit_at, definitions_version, oldest_format FROM installation")
+                .map((row, _) -> {
+                    database.guard().requireFormat(row.getLong(4));
+                    return new Snapshot(
+                            database,
+                            row.getLong(1),
+                            Database.instant(row.getLong(2)),
+                            isSettled ? definitions.of(row.getLong(3)) : Memo.NONE,
+                            isSettled ? versions.of(row.getLong(1)) : Memo.NONE);
+                })
                 .one());
     }
 
     /// The one way to change objects and table data. Whatever `work` writes to this catalog on the calling thread, a
     /// reply or a session's state too, is published with the commit, and nothing is if it throws. Commits run one
-    /// at a time, so `work` must be brief.
+    /// at a time, so `work` must be brief. It is run again if the database loses its transaction.
     public <T> T commit(@Nullable String queryId, Function<Commit, T> work) {
         return database.write(handle -> {
             Snapshot next = handle.createQuery("""

@@ -1,110 +1,104 @@
 package firn.catalog;
 
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
 import firn.sql.ErrorCode;
 import firn.sql.SqlException;
 import firn.storage.crypto.RootKey;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.flywaydb.core.Flyway;
-import org.flywaydb.core.api.exception.FlywayValidateException;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.ConnectionException;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
-import org.sqlite.SQLiteConfig;
+import org.jdbi.v3.core.transaction.TransactionIsolationLevel;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConnection;
-import org.sqlite.SQLiteDataSource;
-import org.sqlite.SQLiteErrorCode;
-import org.sqlite.SQLiteException;
 
-/// The database under the catalog, and the only code that knows which one it is. A read or write made inside a write,
-/// on the same thread, joins its transaction.
+/// The database under the catalog. A read or write made inside a write, on the same thread, joins its transaction.
+///
+/// Work that a passing failure has undone, such as a restart of PostgreSQL, is run again. So it must change nothing
+/// outside the catalog that a second run would not put right.
 final class Database implements AutoCloseable {
-    private static final int CHECKPOINT_TIMEOUT_MILLIS = 200;
     private static final Duration GROUP_GATHERING = Duration.ofMillis(10);
-    private static final int CONNECTIONS = 9;
-    private static final int BUSY_TIMEOUT_MILLIS = 30_000;
+    private static final Duration OUTAGE_LIMIT = Duration.ofSeconds(60);
+    private static final ScopedValue<Boolean> READING = ScopedValue.newInstance();
 
-    private final HikariDataSource pool;
-    private final Jdbi jdbi;
-    private final Connection writing;
+    private final CatalogGuard guard = new CatalogGuard();
+    private final Backend backend;
     private final GroupCommit writer;
+    private final Duration outageLimit;
+    private final InstantSource clock;
+    private final RootKey root;
 
     private final AccountKeys accountKeys;
     private final Sealer sealer;
     private final TableKeys keys;
 
-    private Database(HikariDataSource pool, InstantSource clock, RootKey root) throws SQLException {
+    /// Connects, and leaves the format as it is.
+    Database(CatalogLocation location, InstantSource clock, RootKey root) {
+        this(location, clock, root, OUTAGE_LIMIT);
+    }
+
+    /// @param outageLimit how long a read or write goes on trying
+    Database(CatalogLocation location, InstantSource clock, RootKey root, Duration outageLimit) {
+        this.backend = switch (location) {
+            case CatalogLocation.Embedded embedded -> new SqliteBackend(embedded.file());
+            case CatalogLocation.Postgres postgres -> new PostgresBackend(postgres, guard);
+        };
+        this.writer = new GroupCommit(backend.writer(), GROUP_GATHERING);
+        this.outageLimit = outageLimit;
+        this.clock = clock;
+        this.root = root;
         this.accountKeys = new AccountKeys(this, clock, root);
         this.sealer = new Sealer(accountKeys);
         this.keys = new TableKeys(this, accountKeys);
-        this.pool = pool;
-        var statements = new KeptStatements();
-        this.jdbi = Jdbi.create(pool).setStatementBuilderFactory(statements);
-        this.writing = pool.getConnection();
-        this.writer = new GroupCommit(Jdbi.create(writing).setStatementBuilderFactory(statements), GROUP_GATHERING);
     }
 
-    /// Connects, and leaves the format as it is.
-    static Database sqlite(Path file, InstantSource clock, RootKey root) {
-        var settings = new SQLiteConfig();
-        settings.setJournalMode(SQLiteConfig.JournalMode.WAL);
-        settings.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-        settings.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
-        settings.setTempStore(SQLiteConfig.TempStore.MEMORY);
-        settings.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
-        settings.setGetGeneratedKeys(false);
-        settings.enforceForeignKeys(true);
-        // A destroyed key must not stay behind in a free page.
-        settings.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
-        var source = new SQLiteDataSource(settings);
-        source.setUrl("jdbc:sqlite:" + file.toAbsolutePath().toUri());
-
-        var config = new HikariConfig();
-        config.setPoolName("catalog");
-        config.setDataSource(source);
-        config.setMaximumPoolSize(CONNECTIONS);
-        config.setMinimumIdle(1);
-        config.setMaxLifetime(0);
-        try {
-            return new Database(new HikariDataSource(config), clock, root);
-        } catch (SQLException failure) {
-            throw explained("open", new ConnectionException(failure));
-        } catch (RuntimeException failure) {
-            throw explained("open", failure);
-        }
-    }
-
+    /// Changes nothing if the catalog is too new, or if the root key is not its own.
     void migrate(boolean mayMigrate) {
         try {
-            Flyway flyway = Flyway.configure()
-                    .dataSource(pool)
-                    .locations("classpath:firn/catalog/migrations")
-                    .loggers("slf4j")
-                    .failOnMissingLocations(true)
-                    // By default a catalog from a later release would be opened.
-                    .ignoreMigrationPatterns(mayMigrate ? new String[] {"*:pending"} : new String[0])
-                    .load();
-            if (mayMigrate) {
-                flyway.migrate();
-            } else {
-                flyway.validate();
+            var migrations = new Migrations(backend, mayMigrate);
+            long ownFormat = migrations.ownFormat();
+            guard.setOwnFormat(ownFormat);
+            List<String> tables = read(CatalogTable::names);
+            if (!tables.isEmpty() && !tables.contains(Migrations.HISTORY_TABLE)) {
+                throw fault("open", "its database has tables that are not Firn's", null);
             }
-        } catch (FlywayValidateException mismatch) {
-            throw new UnknownCatalogFormatException(mismatch);
+            if (tables.contains("installation")) {
+                if (read(Database::oldestFormat) > ownFormat) {
+                    throw new UnknownCatalogFormatException(null);
+                }
+                accountKeys.requireRoot();
+            }
+            migrations.run();
         } catch (RuntimeException failure) {
-            throw explained("open", failure);
+            throw explained("open", failure, backend.fault(failure));
         }
+    }
+
+    private static long oldestFormat(Handle handle) {
+        return handle.select("SELECT coalesce(max(oldest_format), 0) FROM installation")
+                .mapTo(long.class)
+                .one();
+    }
+
+    boolean hasInstallation() {
+        return read(handle -> CatalogTable.names(handle).contains("installation")
+                && handle.select("SELECT 1 FROM installation")
+                        .mapTo(int.class)
+                        .findOne()
+                        .isPresent());
+    }
+
+    CatalogGuard guard() {
+        return guard;
     }
 
     AccountKeys accountKeys() {
@@ -119,46 +113,52 @@ final class Database implements AutoCloseable {
         return keys;
     }
 
-    /// The log has earlier states of pages. It is left as it is if a long read, such as a backup's, still needs it.
+    /// Erases what it can of rows that were deleted.
     void emptyLog() {
-        try {
-            writer.between(handle -> {
-                pragma(handle, "busy_timeout = " + CHECKPOINT_TIMEOUT_MILLIS);
-                try {
-                    pragma(handle, "wal_checkpoint(TRUNCATE)");
-                } finally {
-                    pragma(handle, "busy_timeout = " + BUSY_TIMEOUT_MILLIS);
-                }
-            });
-        } catch (JdbiException failure) {
-            throw explained("write", failure);
-        }
-    }
-
-    private static int pragma(Handle handle, String text) {
-        return handle.select("PRAGMA " + text).mapTo(int.class).one();
-    }
-
-    boolean hasTable(String name) {
-        return read(handle -> handle.select("SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name = ?", name)
-                .mapTo(int.class)
-                .findOne()
-                .isPresent());
+        attempt("write", () -> {
+            writer.between(backend::eraseDeleted);
+            return true;
+        });
     }
 
     <T> T read(Function<Handle, T> work) {
-        try {
-            return isWriting() ? writer.write(work) : jdbi.withHandle(work::apply);
+        if (isWriting()) {
+            return writer.write(work);
+        }
+        if (READING.isBound()) {
+            return backend.readers().withHandle(work::apply);
+        }
+        return attempt(
+                "read",
+                () -> ScopedValue.where(READING, true)
+                        .call(() -> backend.readers().withHandle(work::apply)));
+    }
+
+    /// All of its statements see the same commits. It is not run again.
+    void readAtOneMoment(Consumer<Handle> work) {
+        try (Handle handle = backend.readers().open()) {
+            handle.useTransaction(TransactionIsolationLevel.REPEATABLE_READ, work::accept);
         } catch (JdbiException failure) {
-            throw explained("read", failure);
+            throw explained("read", failure, backend.fault(failure));
         }
     }
 
     <T> T write(Function<Handle, T> work) {
-        try {
-            return writer.write(work);
-        } catch (JdbiException failure) {
-            throw explained("write", failure);
+        return isWriting() ? writer.write(work) : attempt("write", () -> writer.write(work));
+    }
+
+    private <T> T attempt(String action, Supplier<T> work) {
+        Patience patience = null;
+        while (true) {
+            guard.requireUsable();
+            try {
+                return work.get();
+            } catch (JdbiException failure) {
+                patience = patience == null ? new Patience(outageLimit) : patience;
+                if (!backend.isPassing(failure) || !patience.pause()) {
+                    throw explained(action, failure, backend.fault(failure));
+                }
+            }
         }
     }
 
@@ -171,25 +171,17 @@ final class Database implements AutoCloseable {
         writer.afterWrite(action);
     }
 
-    /// A fault of the disk becomes an error that names it. Any other failure is a bug, and stays as it is.
-    private static RuntimeException explained(String action, RuntimeException failure) {
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof SQLiteException sqlite) {
-                String reason = switch (SQLiteErrorCode.getErrorCode(sqlite.getResultCode().code & 0xFF)) {
-                    case SQLITE_FULL -> "its disk is full";
-                    case SQLITE_IOERR -> "its disk reported an input/output error";
-                    case SQLITE_CORRUPT, SQLITE_NOTADB -> "its file is damaged";
-                    case SQLITE_READONLY, SQLITE_PERM, SQLITE_CANTOPEN -> "its file is read-only or cannot be opened";
-                    case SQLITE_BUSY -> "another process has locked its file";
-                    default -> null;
-                };
-                if (reason != null) {
-                    String message = "Failed to %s the catalog: %s.".formatted(action, reason);
-                    return new SqlException(ErrorCode.STORAGE_FAILURE, message, null, failure);
-                }
-            }
+    /// A fault of the database becomes an error that names it. Any other failure is a bug, and stays as it is.
+    static RuntimeException explained(String action, Exception failure, Optional<String> fault) {
+        if (fault.isPresent()) {
+            return fault(action, fault.get(), failure);
         }
-        return failure;
+        return failure instanceof RuntimeException unchecked ? unchecked : new ConnectionException(failure);
+    }
+
+    static SqlException fault(String action, String reason, @Nullable Throwable cause) {
+        return new SqlException(
+                ErrorCode.STORAGE_FAILURE, "Failed to %s the catalog: %s.".formatted(action, reason), null, cause);
     }
 
     void update(Consumer<Handle> work) {
@@ -199,17 +191,22 @@ final class Database implements AutoCloseable {
         });
     }
 
-    void copyTo(Path file) {
-        read(handle -> handle.execute("VACUUM INTO ?", file.toAbsolutePath().toString()));
+    /// The target must hold no catalog.
+    void copyTo(CatalogLocation target) {
+        if (backend instanceof SqliteBackend && target instanceof CatalogLocation.Embedded(Path file)) {
+            read(handle -> handle.execute("VACUUM INTO ?", file.toAbsolutePath().toString()));
+            return;
+        }
+        try (var copy = new Database(target, clock, root)) {
+            CatalogCopy.copy(this, copy);
+        }
     }
 
     /// What the database's own checks find.
     List<String> damage() {
-        return read(handle -> handle.select("""
-                        SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'
-                        UNION SELECT "table" || ' names a missing row of ' || parent FROM pragma_foreign_key_check""")
-                .map((row, _) -> "The catalog is damaged: %s.".formatted(row.getString(1)))
-                .list());
+        return read(backend::damage).stream()
+                .map("The catalog is damaged: %s."::formatted)
+                .toList();
     }
 
     /// Accounts, users, sessions, objects and files take their ids from one counter.
@@ -243,10 +240,6 @@ final class Database implements AutoCloseable {
 
     @Override
     public void close() {
-        try (pool) {
-            writing.close();
-        } catch (SQLException failure) {
-            throw new ConnectionException(failure);
-        }
+        backend.close();
     }
 }

@@ -7,7 +7,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -17,25 +16,27 @@ import org.jspecify.annotations.Nullable;
 
 /// Runs writes one at a time, on one connection. Those that queue behind each other share a transaction, and so a sync.
 /// Each has a savepoint of its own, and returns only once the transaction has ended. No reader sees any of them sooner.
-///
-/// Transactions are run in SQL, not through JDBC: when the disk fails SQLite rolls back by itself, and the driver then
-/// takes the connection to be in a transaction for good, while each of its statements commits alone.
 final class GroupCommit {
-    private final Jdbi connection;
+    private final WriteConnection connection;
     private final Duration gathering;
     private final ReentrantLock turn = new ReentrantLock(true);
     private @Nullable Group open;
 
     private static final class Group {
+        final Jdbi transaction;
         final long start = System.nanoTime();
         final List<Runnable> afterwards = new ArrayList<>();
 
         /// With the reason, if it was rolled back.
-        final CompletableFuture<Optional<JdbiException>> ended = new CompletableFuture<>();
+        final CompletableFuture<Optional<RuntimeException>> ended = new CompletableFuture<>();
+
+        Group(Jdbi transaction) {
+            this.transaction = transaction;
+        }
     }
 
     /// @param gathering a group takes no more members after this, so that its first does not wait long
-    GroupCommit(Jdbi connection, Duration gathering) {
+    GroupCommit(WriteConnection connection, Duration gathering) {
         this.gathering = gathering;
         this.connection = connection;
     }
@@ -47,30 +48,32 @@ final class GroupCommit {
     /// Inside a write, this joins it.
     <T> T write(Function<Handle, T> work) {
         if (isWriting()) {
-            return connection.withHandle(work::apply);
+            return Objects.requireNonNull(open).transaction.withHandle(work::apply);
         }
         Group group;
         T result;
         turn.lock();
         try {
             group = join();
-            result = connection.withHandle(handle -> allOrNothing(handle, work));
+            result = allOrNothing(group.transaction, work);
         } finally {
             leave();
         }
-        Optional<JdbiException> failure = group.ended.join();
-        if (failure.isPresent()) {
-            throw new TransactionException("The catalog's transaction was rolled back", failure.get());
+        RuntimeException failure = group.ended.join().orElse(null);
+        if (failure != null) {
+            throw failure instanceof JdbiException
+                    ? new TransactionException("The catalog's transaction was rolled back", failure)
+                    : failure;
         }
         return result;
     }
 
     /// Runs work outside any transaction, while no write can begin.
-    void between(Consumer<Handle> work) {
+    void between(Runnable work) {
         turn.lock();
         try {
             commit();
-            connection.useHandle(work::accept);
+            work.run();
         } finally {
             turn.unlock();
         }
@@ -83,22 +86,25 @@ final class GroupCommit {
 
     private Group join() {
         if (open == null) {
-            execute("BEGIN IMMEDIATE");
-            open = new Group();
+            open = new Group(connection.begin());
         }
         return open;
     }
 
-    private <T> T allOrNothing(Handle handle, Function<Handle, T> work) {
+    private <T> T allOrNothing(Jdbi transaction, Function<Handle, T> work) {
         try {
-            handle.execute("SAVEPOINT member");
-            T result = work.apply(handle);
-            handle.execute("RELEASE member");
-            return result;
+            return transaction.withHandle(handle -> {
+                handle.execute("SAVEPOINT member");
+                T result = work.apply(handle);
+                handle.execute("RELEASE member");
+                return result;
+            });
         } catch (RuntimeException | Error failure) {
             try {
-                handle.execute("ROLLBACK TO member");
-                handle.execute("RELEASE member");
+                transaction.useHandle(handle -> {
+                    handle.execute("ROLLBACK TO member");
+                    handle.execute("RELEASE member");
+                });
             } catch (JdbiException allRolledBack) {
                 rollBack(failure instanceof JdbiException cause ? cause : allRolledBack);
             }
@@ -120,31 +126,24 @@ final class GroupCommit {
     private void commit() {
         if (open != null) {
             try {
-                execute("COMMIT");
-                end(Optional.empty());
-            } catch (JdbiException failure) {
+                connection.commit();
+            } catch (RuntimeException failure) {
                 rollBack(failure);
+                return;
             }
+            end(Optional.empty());
         }
     }
 
-    private void rollBack(JdbiException reason) {
-        try {
-            execute("ROLLBACK");
-        } catch (JdbiException _) {
-            // SQLite has done so itself.
-        }
+    private void rollBack(RuntimeException reason) {
+        connection.rollBack();
         end(Optional.of(reason));
     }
 
-    private void end(Optional<JdbiException> failure) {
+    private void end(Optional<RuntimeException> failure) {
         Group group = Objects.requireNonNull(open);
         open = null;
         group.ended.complete(failure);
         group.afterwards.forEach(Runnable::run);
-    }
-
-    private void execute(String sql) {
-        connection.useHandle(handle -> handle.execute(sql));
     }
 }

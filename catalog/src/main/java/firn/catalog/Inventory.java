@@ -2,7 +2,6 @@ package firn.catalog;
 
 import firn.planner.table.ByteRange;
 import firn.planner.table.Partition;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -90,9 +89,9 @@ public final class Inventory {
         return problems;
     }
 
-    /// Writes the catalog as of one commit to a new file. Writers are not held up.
-    public void copyTo(Path file) {
-        database.copyTo(file);
+    /// Writes the catalog as of one commit to a place that has none. Writers are not held up.
+    public void copyTo(CatalogLocation target) {
+        database.copyTo(target);
     }
 
     /// For a restored copy: forgets what belonged to the running of the original. No session can be resumed.

@@ -99,6 +99,12 @@ public final class TableWrites {
         steps.add(new Step(table.id(), table.name(), null, List.of(), Set.of(), null, List.of(), report));
     }
 
+    /// Returns what forgets all that is collected from now on.
+    public Runnable savepoint() {
+        int count = steps.size();
+        return () -> steps.subList(count, steps.size()).clear();
+    }
+
     List<Step> steps() {
         return steps;
     }

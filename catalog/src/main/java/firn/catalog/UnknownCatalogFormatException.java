@@ -1,10 +1,14 @@
 package firn.catalog;
 
-/// The catalog has been through a migration that this release does not have.
+import org.jspecify.annotations.Nullable;
+
+/// The catalog has been through a migration that this release does not have, and cannot do without.
 public final class UnknownCatalogFormatException extends RuntimeException {
+    static final String MESSAGE = "The catalog was written by a later release of Firn. Start that release instead.";
+
     private static final long serialVersionUID = 1;
 
-    UnknownCatalogFormatException(Throwable cause) {
-        super("The catalog was written by a later release of Firn. Start that release instead.", cause);
+    UnknownCatalogFormatException(@Nullable Throwable cause) {
+        super(MESSAGE, cause);
     }
 }

@@ -5,16 +5,18 @@ import static firn.catalog.Fixture.partition;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import firn.planner.table.Counter;
 import firn.planner.table.Partition;
 import firn.sql.SqlException;
 import firn.storage.crypto.RootKeyFile;
 import java.nio.file.Path;
-import java.sql.DriverManager;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -25,6 +27,7 @@ class CommitTest {
     Path folder;
 
     private Instant now = Instant.parse("2030-01-01T00:00:00Z");
+    private CatalogLocation location;
     private Catalog catalog;
     private CatalogObject database;
     private CatalogObject schema;
@@ -32,7 +35,8 @@ class CommitTest {
 
     @BeforeEach
     void createTable() {
-        catalog = Catalog.open(file(), () -> now, new RootKeyFile(folder.resolve("root.key")));
+        location = location();
+        catalog = Catalog.open(location, () -> now, new RootKeyFile(folder.resolve("root.key")));
         commit(commit -> {
             long account = commit.create(
                             CatalogObject.ORGANIZATION, "A", Owner.NOBODY, null, new Definition.Account(null))
@@ -158,25 +162,57 @@ class CommitTest {
     }
 
     @Test
-    void aCatalogFromALaterReleaseIsRefused() throws Exception {
-        catalog.close();
-        try (var connection = DriverManager.getConnection("jdbc:sqlite:" + file().toUri());
-                var statement = connection.createStatement()) {
-            statement.execute("""
-                    INSERT INTO flyway_schema_history
-                        (installed_rank, version, description, type, script, installed_by, execution_time, success)
-                    VALUES (999, '999', 'later', 'SQL', 'V999__later.sql', '', 0, 1)""");
-        }
-        assertThatThrownBy(this::reopen).isInstanceOf(UnknownCatalogFormatException.class);
+    void stagedFilesAreListedInTheOrderOfTheirBytes() {
+        long key = catalog.keys().active(CatalogObject.ORGANIZATION, 9L);
+        List<String> paths = List.of("B", "a b", "a-c", "a/B", "a/a", "a_", "ab", "é");
+        paths.reversed()
+                .forEach(path -> catalog.stageFiles()
+                        .put(new StageFile(9, path, "stages/" + path, key, 1L << 40, "00", -1, now)));
+
+        assertThat(catalog.stageFiles().list(9, "")).extracting(StageFile::path).isEqualTo(paths);
+        assertThat(catalog.stageFiles().list(9, "a/"))
+                .extracting(StageFile::path)
+                .containsExactly("a/B", "a/a");
+        assertThat(catalog.stageFiles().find(9, "é").orElseThrow().sizeBytes()).isEqualTo(1L << 40);
     }
 
-    private Path file() {
-        return folder.resolve("a catalog?.db");
+    @Test
+    void aNameWithNulIsRefusedAndAValueKeepsIt() {
+        assertThatThrownBy(() -> commit(commit -> commit.create(schema.id(), "A\0", Owner.NOBODY, null, TABLE)))
+                .isInstanceOf(SqlException.class)
+                .hasMessageContaining("U+0000");
+        commit(commit -> commit.create(schema.id(), "A", Owner.NOBODY, "a\0b", TABLE));
+        assertThat(catalog.snapshot()
+                        .find(schema.id(), Namespace.RELATION, "A")
+                        .orElseThrow()
+                        .comment())
+                .isEqualTo("a\0b");
+    }
+
+    @Test
+    void twoProcessesWriteOneAtATime() {
+        var counter = new Counter(table.id(), 0, 1, 1);
+        try (Catalog other = Catalog.join(location, () -> now, new RootKeyFile(folder.resolve("root.key")))) {
+            List<CompletableFuture<List<Long>>> takers = Stream.of(catalog, other)
+                    .map(taker -> CompletableFuture.supplyAsync(
+                            () -> Stream.generate(() ->
+                                            taker.counters().take(counter, 1).first())
+                                    .limit(50)
+                                    .toList(),
+                            Thread.ofPlatform()::start))
+                    .toList();
+            assertThat(takers.stream().flatMap(taken -> taken.join().stream()).distinct())
+                    .hasSize(100);
+        }
+    }
+
+    CatalogLocation location() {
+        return new CatalogLocation.Embedded(folder.resolve("a catalog?.db"));
     }
 
     private void reopen() {
         catalog.close();
-        catalog = Catalog.open(file(), () -> now, new RootKeyFile(folder.resolve("root.key")));
+        catalog = Catalog.open(location, () -> now, new RootKeyFile(folder.resolve("root.key")));
     }
 
     private void commit(Consumer<Commit> work) {

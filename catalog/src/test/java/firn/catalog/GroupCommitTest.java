@@ -45,7 +45,7 @@ class GroupCommitTest {
                 ran.add(context.getRawSql());
             }
         });
-        writer = new GroupCommit(jdbi, Duration.ofMinutes(1));
+        writer = new GroupCommit(new SqliteWriter(jdbi), Duration.ofMinutes(1));
     }
 
     @AfterEach

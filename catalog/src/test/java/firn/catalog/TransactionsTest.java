@@ -26,10 +26,13 @@ class TransactionsTest {
     private Session session;
     private CatalogObject table;
 
+    CatalogLocation location(Path folder) {
+        return new CatalogLocation.Embedded(folder.resolve("catalog.db"));
+    }
+
     @BeforeEach
     void createTable(@TempDir Path folder) {
-        catalog = Catalog.open(
-                folder.resolve("catalog.db"), InstantSource.system(), new RootKeyFile(folder.resolve("root.key")));
+        catalog = Catalog.open(location(folder), InstantSource.system(), new RootKeyFile(folder.resolve("root.key")));
         transactions = catalog.transactions();
         long account = catalog.commit(
                         null,
@@ -124,8 +127,10 @@ class TransactionsTest {
 
     @Test
     void fullDiskIsNamedAndTheCatalogRecovers(@TempDir Path folder) {
-        try (Database database = Database.sqlite(
-                folder.resolve("small.db"), InstantSource.system(), new RootKeyFile(folder.resolve("root.key")))) {
+        try (Database database = new Database(
+                new CatalogLocation.Embedded(folder.resolve("small.db")),
+                InstantSource.system(),
+                new RootKeyFile(folder.resolve("root.key")))) {
             database.migrate(true);
             String insert = "INSERT INTO passwords VALUES (?, ?)";
             database.write(handle ->

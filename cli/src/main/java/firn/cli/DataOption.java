@@ -1,6 +1,7 @@
 package firn.cli;
 
 import firn.catalog.Catalog;
+import firn.catalog.CatalogLocation;
 import firn.catalog.UnknownCatalogFormatException;
 import firn.services.StartupException;
 import firn.storage.ObjectStore;
@@ -8,13 +9,12 @@ import firn.storage.StoreLocation;
 import firn.storage.crypto.RootKey;
 import firn.storage.crypto.RootKeyFile;
 import firn.storage.crypto.RootKeys;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/// `--data` and `--root-key`, and the installation that they name.
+/// `--data`, `--catalog` and `--root-key`, and the installation that they name.
 final class DataOption {
     @Option(
             names = "--data",
@@ -22,6 +22,14 @@ final class DataOption {
             defaultValue = "${env:FIRN_DATA:-firn-data}",
             description = "Where everything is kept (FIRN_DATA; default: firn-data).")
     private Path path = Path.of("");
+
+    @Option(
+            names = "--catalog",
+            paramLabel = "URL",
+            defaultValue = "${env:FIRN_CATALOG}",
+            description = "jdbc:postgresql://HOST/DATABASE?user=NAME, with the password in FIRN_CATALOG_PASSWORD"
+                    + " (FIRN_CATALOG; default: a file in the data folder).")
+    private @Nullable String catalog;
 
     @Option(
             names = "--root-key",
@@ -41,14 +49,29 @@ final class DataOption {
                 : RootKeys.named(rootKey, System.getenv());
     }
 
+    CatalogLocation catalog() {
+        if (catalog == null || catalog.isEmpty()) {
+            return new CatalogLocation.Embedded(
+                    DataFolder.catalogFile(path.toAbsolutePath().normalize()));
+        }
+        if (!catalog.startsWith(CatalogLocation.Postgres.PREFIX)) {
+            throw new StartupException(
+                    "--catalog must be a URL such as jdbc:postgresql://HOST:5432/DATABASE?user=NAME.");
+        }
+        return new CatalogLocation.Postgres(catalog, System.getenv("FIRN_CATALOG_PASSWORD"));
+    }
+
     /// Takes no lock and changes no format, since a server may be running.
     Catalog joinCatalog() {
-        Path file = DataFolder.catalogFile(path);
-        if (!Files.isRegularFile(file)) {
-            throw new StartupException("There is no installation in %s. Name its folder with --data.".formatted(path));
+        CatalogLocation location = catalog();
+        if (!Catalog.exists(location, rootKey())) {
+            throw new StartupException(
+                    location instanceof CatalogLocation.Embedded
+                            ? "There is no installation in %s. Name its folder with --data.".formatted(path)
+                            : "There is no installation in %s.".formatted(location));
         }
         try {
-            return Catalog.join(file, InstantSource.system(), rootKey());
+            return Catalog.join(location, InstantSource.system(), rootKey());
         } catch (UnknownCatalogFormatException other) {
             throw new StartupException(
                     "The catalog is in another release's format. Use the release that last served it.", other);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import firn.catalog.CatalogLocation;
 import firn.server.FirnServer;
 import firn.services.Installation;
 import firn.services.Services;
@@ -88,7 +89,7 @@ final class RehearseCommand implements Callable<Integer> {
     private static ServicesConfig config(DataFolder folder, String password) throws IOException {
         var store = StoreLocation.Folder.of(DataFolder.objects(folder.root()));
         return new ServicesConfig(
-                folder.catalogFile(),
+                new CatalogLocation.Embedded(folder.catalogFile()),
                 new RootKeyFile(DataFolder.rootKey(folder.root())),
                 store.open(),
                 ExternalAccess.of(List.of(), List.of(), folder.root()),

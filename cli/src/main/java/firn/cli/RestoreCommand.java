@@ -39,7 +39,7 @@ final class RestoreCommand implements Callable<Integer> {
         Manifest manifest = backups.manifest(backup.id());
         try (DataFolder folder = DataFolder.open(data.path())) {
             Tally restored = Backup.restore(
-                    backups, manifest, data.rootKey(), folder.catalogFile(), data.store(), InstantSource.system());
+                    backups, manifest, data.rootKey(), data.catalog(), data.store(), InstantSource.system());
             System.out.printf(
                     "Restored backup %s, with %s. Start it with: firn serve --data %s%n",
                     manifest.id(), restored, folder.root());

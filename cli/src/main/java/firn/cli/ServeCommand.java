@@ -8,7 +8,6 @@ import firn.services.ServicesConfig;
 import firn.services.StartupException;
 import firn.services.compute.ComputeConfig;
 import firn.services.session.OidcIssuer;
-import firn.sql.SqlException;
 import firn.storage.ExternalAccess;
 import firn.storage.StoreLocation;
 import firn.storage.crypto.RootKeyFile;
@@ -116,7 +115,7 @@ final class ServeCommand implements Callable<Integer> {
                 ServerSocketChannel socket = bind(address)) {
             serve(folder, socket, encryption, issuer);
             return 0;
-        } catch (IOException | SqlException failure) {
+        } catch (IOException failure) {
             throw new StartupException("Cannot use the data folder %s: %s".formatted(data.path(), failure), failure);
         }
     }
@@ -136,7 +135,7 @@ final class ServeCommand implements Callable<Integer> {
                 cacheBytes(folder));
         Services services = Services.open(
                 new ServicesConfig(
-                        folder.catalogFile(),
+                        data.catalog(),
                         data.rootKey(),
                         store.open(),
                         externalAccess(folder),

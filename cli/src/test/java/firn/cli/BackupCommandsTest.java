@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import firn.catalog.Catalog;
+import firn.catalog.CatalogLocation;
 import firn.catalog.StageFile;
 import firn.services.Installation;
 import firn.sql.FileKey;
@@ -60,7 +61,7 @@ class BackupCommandsTest {
 
         Files.writeString(DataFolder.catalogFile(Path.of(restored)), "not a database".repeat(100));
         assertThatThrownBy(() -> Catalog.join(
-                        DataFolder.catalogFile(Path.of(restored)),
+                        new CatalogLocation.Embedded(DataFolder.catalogFile(Path.of(restored))),
                         InstantSource.system(),
                         new RootKeyFile(DataFolder.rootKey(Path.of(restored)))))
                 .hasMessage("Failed to open the catalog: its file is damaged.");

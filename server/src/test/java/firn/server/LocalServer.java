@@ -1,5 +1,6 @@
 package firn.server;
 
+import firn.catalog.CatalogLocation;
 import firn.services.Services;
 import firn.services.ServicesConfig;
 import firn.services.compute.ComputeConfig;
@@ -27,7 +28,7 @@ final class LocalServer implements AutoCloseable {
         var compute = new ComputeConfig(
                 store, folder.resolve("cache"), new SeparateJvm(folder.resolve("log")), 1L << 30, 1L << 28);
         services = Services.open(new ServicesConfig(
-                folder.resolve("catalog.db"),
+                new CatalogLocation.Embedded(folder.resolve("catalog.db")),
                 new RootKeyFile(folder.resolve("root.key")),
                 store.open(),
                 ExternalAccess.NONE,

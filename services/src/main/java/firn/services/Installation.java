@@ -25,17 +25,23 @@ public final class Installation {
 
     /// The account comes last, so that a start that was interrupted can be repeated.
     static void prepare(Catalog catalog, ObjectStore store, Supplier<String> adminPassword) {
-        boolean isNew = catalog.snapshot()
-                .children(CatalogObject.ORGANIZATION, Namespace.ACCOUNT)
-                .isEmpty();
+        boolean isNew = hasNoAccount(catalog);
         if (isNew) {
             refuseUnmarkedFiles(store);
             mark(catalog, store);
         }
         requireMarked(catalog, store);
         if (isNew) {
-            createAccount(catalog, Passwords.hash(adminPassword.get()));
+            // Of servers that start together, only the one that makes the account announces a password.
+            catalog.atomically(
+                    () -> hasNoAccount(catalog) && createAccount(catalog, Passwords.hash(adminPassword.get())));
         }
+    }
+
+    private static boolean hasNoAccount(Catalog catalog) {
+        return catalog.snapshot()
+                .children(CatalogObject.ORGANIZATION, Namespace.ACCOUNT)
+                .isEmpty();
     }
 
     /// Gives the store to the catalog, unless it is another's.
@@ -67,15 +73,15 @@ public final class Installation {
         return "firn-store 1 " + catalog.installationId() + "\n";
     }
 
-    private static void createAccount(Catalog catalog, String passwordHash) {
-        catalog.commit(null, commit -> {
+    private static boolean createAccount(Catalog catalog, String passwordHash) {
+        return catalog.commit(null, commit -> {
             CatalogObject account = commit.create(
                     CatalogObject.ORGANIZATION, ACCOUNT, Owner.NOBODY, null, new Definition.Account(null));
             CatalogObject admin = new NewAccount(catalog.grants(), commit, account.id()).fill(ADMIN, true);
             catalog.users().register(admin);
             catalog.users()
                     .setPasswordHash(admin.id(), passwordHash, commit.snapshot().time());
-            return account;
+            return true;
         });
     }
 }

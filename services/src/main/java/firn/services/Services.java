@@ -85,7 +85,7 @@ public final class Services implements AutoCloseable {
     public static Services open(ServicesConfig config, @Nullable OidcIssuer issuer) {
         Catalog catalog;
         try {
-            catalog = Catalog.open(config.catalogFile(), config.clock(), config.rootKey());
+            catalog = Catalog.open(config.catalog(), config.clock(), config.rootKey());
         } catch (UnknownCatalogFormatException | RootKeyException refusal) {
             throw new StartupException(refusal.getMessage(), refusal);
         }

@@ -1,10 +1,10 @@
 package firn.services;
 
+import firn.catalog.CatalogLocation;
 import firn.services.compute.ComputeConfig;
 import firn.storage.ExternalAccess;
 import firn.storage.ObjectStore;
 import firn.storage.crypto.RootKey;
-import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.function.Supplier;
 
@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 /// @param store the one that `compute` tells warehouses to open
 /// @param adminPassword asked for only when the installation is new
 public record ServicesConfig(
-        Path catalogFile,
+        CatalogLocation catalog,
         RootKey rootKey,
         ObjectStore store,
         ExternalAccess externalAccess,

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import firn.catalog.Catalog;
+import firn.catalog.CatalogLocation;
 import firn.services.history.Backup;
 import firn.services.history.BackupStore;
 import firn.services.history.Manifest;
@@ -181,7 +182,7 @@ class BackupTest {
         Manifest manifest = backUp(store, backups).manifest();
 
         assertThatThrownBy(() -> backUp(store, new BackupStore(store))).hasMessageContaining("own object store");
-        assertThatThrownBy(() -> Backup.restore(backups, manifest, local.rootKey(), local.catalogFile(), store, CLOCK))
+        assertThatThrownBy(() -> Backup.restore(backups, manifest, local.rootKey(), local.catalog(), store, CLOCK))
                 .hasMessageContaining("already has a catalog");
 
         backups.store().put("files/" + key, new byte[1]);
@@ -201,7 +202,7 @@ class BackupTest {
         Manifest manifest = backUp(store, backups).manifest();
         local.run("INSERT INTO t VALUES (2)");
         Path target = Files.createDirectories(folder.resolve("restored"));
-        Files.copy(folder.resolve("live/catalog.db-wal"), target.resolve("catalog.db-wal"));
+        Files.copy(Path.of(local.catalogFile() + "-wal"), target.resolve("catalog.db-wal"));
 
         assertThatThrownBy(() -> restore(manifest).close()).hasMessageContaining("catalog.db-wal");
         assertThat(target.resolve("catalog.db")).doesNotExist();
@@ -239,17 +240,17 @@ class BackupTest {
 
     /// On a connection of its own, as the command has.
     private Backup.Report backUp(ObjectStore from, BackupStore to) throws IOException {
-        try (Catalog catalog = Catalog.join(local.catalogFile(), CLOCK, local.rootKey())) {
+        try (Catalog catalog = Catalog.join(local.catalog(), CLOCK, local.rootKey())) {
             return Backup.take(catalog, local.rootKey(), from, to, CLOCK);
         }
     }
 
     private LocalServices restore(Manifest manifest) throws IOException {
         Path target = Files.createDirectories(folder.resolve("restored"));
-        Backup.restore(
-                backups, manifest, local.rootKey(), target.resolve("catalog.db"), open("restored/objects"), CLOCK);
+        CatalogLocation catalog = LocalServices.newCatalog(target);
+        Backup.restore(backups, manifest, local.rootKey(), catalog, open("restored/objects"), CLOCK);
         Files.copy(folder.resolve("live/root.key"), target.resolve("root.key"), StandardCopyOption.REPLACE_EXISTING);
-        return new LocalServices(target);
+        return new LocalServices(target, catalog);
     }
 
     private List<String> problems(Manifest manifest) throws IOException {

@@ -310,6 +310,6 @@ class CleanupTest {
     }
 
     private static Jdbi database() {
-        return Jdbi.create("jdbc:sqlite:" + local.catalogFile());
+        return Jdbi.create(local.catalogUrl());
     }
 }

@@ -83,7 +83,7 @@ class CommitFaultTest extends TwoSessions {
 
     /// The partitions of both tables, as a catalog that is opened anew has them.
     private List<String> namedFiles() {
-        try (Catalog reopened = Catalog.open(firn.catalogFile(), InstantSource.system(), firn.rootKey())) {
+        try (Catalog reopened = Catalog.open(firn.catalog(), InstantSource.system(), firn.rootKey())) {
             Snapshot snapshot = reopened.snapshot();
             CatalogObject database = snapshot.find(firn.session().user().accountId(), Namespace.DATABASE, "D")
                     .orElseThrow();

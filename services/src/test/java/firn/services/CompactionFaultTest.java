@@ -70,7 +70,7 @@ class CompactionFaultTest {
 
     /// Of the only table, as a catalog that is opened anew has it.
     private static int partitionCount(LocalServices firn) {
-        try (Catalog reopened = Catalog.open(firn.catalogFile(), InstantSource.system(), firn.rootKey())) {
+        try (Catalog reopened = Catalog.open(firn.catalog(), InstantSource.system(), firn.rootKey())) {
             long tableId = reopened.rewrites().tablesChangedAfter(0).getFirst();
             return reopened.snapshot().changesSince(tableId, 0).added().size();
         }

@@ -1,5 +1,8 @@
 package firn.services;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import firn.catalog.CatalogLocation;
 import firn.catalog.Session;
 import firn.catalog.SessionState;
 import firn.planner.Bindings;
@@ -14,6 +17,7 @@ import firn.storage.ExternalAccess;
 import firn.storage.StoreLocation;
 import firn.storage.crypto.RootKey;
 import firn.storage.crypto.RootKeyFile;
+import firn.testing.Postgres;
 import firn.warehouse.api.SeparateJvm;
 import firn.warehouse.result.Results;
 import java.io.ByteArrayInputStream;
@@ -33,13 +37,30 @@ final class LocalServices implements AutoCloseable {
     static final String PASSWORD = "Local-Passw0rd-only";
 
     private final Path folder;
+    private final CatalogLocation catalog;
     private ExternalAccess access = ExternalAccess.NONE;
     private volatile Duration ahead = Duration.ZERO;
     private Services services;
     private String token;
 
     LocalServices(Path folder) {
+        this(folder, newCatalog(folder));
+    }
+
+    /// In that folder, or with `-Dcatalog=postgresql` in PostgreSQL.
+    static CatalogLocation newCatalog(Path folder) {
+        return Postgres.isForEveryTest()
+                ? newPostgresCatalog()
+                : new CatalogLocation.Embedded(folder.resolve("catalog.db"));
+    }
+
+    static CatalogLocation newPostgresCatalog() {
+        return new CatalogLocation.Postgres(Postgres.shared().newUrl(), null);
+    }
+
+    LocalServices(Path folder, CatalogLocation catalog) {
         this.folder = folder;
+        this.catalog = catalog;
         services = open();
         var parameters = Map.of(SessionParameter.MULTI_STATEMENT_COUNT, "0");
         token = services.sessions()
@@ -53,7 +74,7 @@ final class LocalServices implements AutoCloseable {
         var compute = new ComputeConfig(
                 store, folder.resolve("cache"), new SeparateJvm(folder.resolve("warehouse.log")), 1L << 30, 1L << 28);
         return Services.open(new ServicesConfig(
-                catalogFile(),
+                catalog,
                 rootKey(),
                 store.open(),
                 access,
@@ -62,7 +83,17 @@ final class LocalServices implements AutoCloseable {
                 () -> PASSWORD));
     }
 
+    CatalogLocation catalog() {
+        return catalog;
+    }
+
+    String catalogUrl() {
+        return catalog instanceof CatalogLocation.Postgres postgres ? postgres.url() : "jdbc:sqlite:" + catalogFile();
+    }
+
+    /// Skips the test where the catalog is in PostgreSQL.
     Path catalogFile() {
+        assumeTrue(catalog instanceof CatalogLocation.Embedded);
         return folder.resolve("catalog.db");
     }
 

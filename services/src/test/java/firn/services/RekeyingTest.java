@@ -198,7 +198,7 @@ class RekeyingTest {
     }
 
     private Jdbi database() {
-        return Jdbi.create("jdbc:sqlite:" + local.catalogFile());
+        return Jdbi.create(local.catalogUrl());
     }
 
     private List<String> column(String select) {

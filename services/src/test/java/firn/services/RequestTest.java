@@ -55,7 +55,7 @@ class RequestTest extends SharedServices {
         outcome(async);
         Session session = firn.session();
         firn.restart(() -> {
-            try (Catalog catalog = Catalog.open(firn.catalogFile(), InstantSource.system(), firn.rootKey())) {
+            try (Catalog catalog = Catalog.open(firn.catalog(), InstantSource.system(), firn.rootKey())) {
                 catalog.queries()
                         .put(new QueryStore.Identity("lost", session.user().id(), session.id(), "slow"), null);
             }

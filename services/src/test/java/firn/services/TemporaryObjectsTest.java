@@ -49,7 +49,7 @@ class TemporaryObjectsTest {
     private static List<String> liveAfterRestart(LocalServices firn, Session session) {
         List<String> names = new ArrayList<>();
         firn.restart(() -> {
-            try (Catalog catalog = Catalog.open(firn.catalogFile(), InstantSource.system(), firn.rootKey())) {
+            try (Catalog catalog = Catalog.open(firn.catalog(), InstantSource.system(), firn.rootKey())) {
                 Snapshot now = catalog.snapshot();
                 long database = now.find(session.user().accountId(), Namespace.DATABASE, "D")
                         .orElseThrow()

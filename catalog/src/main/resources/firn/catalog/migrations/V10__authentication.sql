@@ -1,7 +1,7 @@
 CREATE TABLE logins (
     user_id BIGINT NOT NULL PRIMARY KEY,
     account_id BIGINT NOT NULL,
-    login_name TEXT NOT NULL,
+    login_name ${text} NOT NULL,
     password_set_at BIGINT,
     locked_until BIGINT,
     succeeded_at BIGINT,
@@ -9,34 +9,34 @@ CREATE TABLE logins (
 );
 
 CREATE TABLE login_failures (
-    subject TEXT NOT NULL PRIMARY KEY,
+    subject ${text} NOT NULL PRIMARY KEY,
     failures INTEGER NOT NULL,
     expires_at BIGINT NOT NULL
 );
 
 CREATE TABLE access_tokens (
-    token_hash TEXT NOT NULL PRIMARY KEY,
+    token_hash ${text} NOT NULL PRIMARY KEY,
     user_id BIGINT NOT NULL,
-    name TEXT NOT NULL,
+    name ${text} NOT NULL,
     role_id BIGINT,
     lifetime_days INTEGER NOT NULL,
     created_at BIGINT NOT NULL,
-    created_by TEXT NOT NULL,
+    created_by ${text} NOT NULL,
     expires_at BIGINT NOT NULL,
     is_disabled INTEGER NOT NULL,
-    comment TEXT,
-    rotated_to TEXT,
+    comment ${text},
+    rotated_to ${text},
     UNIQUE (user_id, name)
 );
 
 CREATE TABLE second_factors (
     user_id BIGINT NOT NULL PRIMARY KEY,
-    secret TEXT NOT NULL,
+    secret ${text} NOT NULL,
     created_at BIGINT NOT NULL,
     last_step BIGINT NOT NULL
 );
 
-ALTER TABLE sessions ADD COLUMN origin TEXT NOT NULL DEFAULT '';
+ALTER TABLE sessions ADD COLUMN origin ${text} NOT NULL DEFAULT '';
 
 DROP VIEW users;
 CREATE VIEW users AS

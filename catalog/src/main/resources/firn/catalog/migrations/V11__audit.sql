@@ -2,10 +2,10 @@
 CREATE TABLE events (
     event_id BIGINT NOT NULL PRIMARY KEY,
     account_id BIGINT NOT NULL,
-    kind TEXT NOT NULL,
+    kind ${text} NOT NULL,
     happened_at BIGINT NOT NULL,
     size_bytes BIGINT NOT NULL,
-    document TEXT NOT NULL
+    document ${text} NOT NULL
 );
 CREATE INDEX events_by_time ON events (account_id, kind, happened_at, event_id, size_bytes);
 
@@ -13,12 +13,12 @@ CREATE INDEX events_by_time ON events (account_id, kind, happened_at, event_id, 
 CREATE TABLE revoked_grants (
     account_id BIGINT NOT NULL,
     object_id BIGINT NOT NULL,
-    object_kind TEXT NOT NULL,
-    object_name TEXT NOT NULL,
-    privilege TEXT NOT NULL,
-    grantee_kind TEXT NOT NULL,
-    grantee_name TEXT NOT NULL,
-    grantor_name TEXT NOT NULL,
+    object_kind ${text} NOT NULL,
+    object_name ${text} NOT NULL,
+    privilege ${text} NOT NULL,
+    grantee_kind ${text} NOT NULL,
+    grantee_name ${text} NOT NULL,
+    grantor_name ${text} NOT NULL,
     with_option INTEGER NOT NULL,
     granted_at BIGINT NOT NULL,
     revoked_at BIGINT NOT NULL

@@ -5,7 +5,7 @@ CREATE INDEX objects_ended ON objects (valid_to) WHERE valid_to IS NOT NULL;
 -- Statements that made no commit of their own. With is_included = 1 the commit published the statement's changes;
 -- with 0 it is the snapshot that the statement read.
 CREATE TABLE statement_points (
-    query_id TEXT NOT NULL PRIMARY KEY,
+    query_id ${text} NOT NULL PRIMARY KEY,
     commit_number BIGINT NOT NULL,
     is_included INTEGER NOT NULL,
     happened_at BIGINT NOT NULL

@@ -1,8 +1,8 @@
 CREATE TABLE load_reports (
     table_id BIGINT NOT NULL,
-    query_id TEXT NOT NULL,
+    query_id ${text} NOT NULL,
     commit_number BIGINT NOT NULL,
     loaded_at BIGINT NOT NULL,
-    document TEXT NOT NULL,
+    document ${text} NOT NULL,
     PRIMARY KEY (table_id, query_id)
 );

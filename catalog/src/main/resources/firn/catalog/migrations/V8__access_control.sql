@@ -1,7 +1,7 @@
 CREATE TABLE grants (
     object_id BIGINT NOT NULL,
-    future_kind TEXT NOT NULL,
-    privilege TEXT NOT NULL,
+    future_kind ${text} NOT NULL,
+    privilege ${text} NOT NULL,
     grantee_id BIGINT NOT NULL,
     grantor_id BIGINT NOT NULL,
     with_option INTEGER NOT NULL,
@@ -14,7 +14,7 @@ CREATE INDEX objects_by_owner ON objects (owner_id);
 
 CREATE TABLE passwords (
     user_id BIGINT NOT NULL PRIMARY KEY,
-    password_hash TEXT NOT NULL
+    password_hash ${text} NOT NULL
 );
 
 CREATE VIEW roles AS

@@ -3,7 +3,7 @@
 CREATE TABLE account_keys (
     key_id BIGINT NOT NULL PRIMARY KEY,
     account_id BIGINT NOT NULL,
-    wrapped_key TEXT NOT NULL,
+    wrapped_key ${text} NOT NULL,
     created_at BIGINT NOT NULL,
     retired_at BIGINT
 );
@@ -15,7 +15,7 @@ CREATE TABLE table_keys (
     key_id BIGINT NOT NULL PRIMARY KEY,
     account_key_id BIGINT NOT NULL,
     owner_id BIGINT,
-    wrapped_key TEXT NOT NULL
+    wrapped_key ${text} NOT NULL
 );
 CREATE INDEX table_keys_by_owner ON table_keys (account_key_id, owner_id);
 

@@ -130,6 +130,16 @@ public final class Trace {
         consequences.add(event);
     }
 
+    /// Returns what forgets all that is caused from now on.
+    public synchronized Runnable savepoint() {
+        int count = consequences.size();
+        return () -> forgetConsequencesAfter(count);
+    }
+
+    private synchronized void forgetConsequencesAfter(int count) {
+        consequences.subList(count, consequences.size()).clear();
+    }
+
     long accountId() {
         return session.user().accountId();
     }

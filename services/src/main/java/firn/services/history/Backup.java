@@ -1,6 +1,7 @@
 package firn.services.history;
 
 import firn.catalog.Catalog;
+import firn.catalog.CatalogLocation;
 import firn.catalog.FileHold;
 import firn.services.Installation;
 import firn.services.StartupException;
@@ -42,7 +43,7 @@ public final class Backup {
                 Scratch scratch = Scratch.create()) {
             Instant now = clock.instant();
             String id = ID_TIME.format(now) + "-" + UUID.randomUUID().toString().substring(0, 8);
-            catalog.inventory().copyTo(scratch.catalogFile());
+            catalog.inventory().copyTo(new CatalogLocation.Embedded(scratch.catalogFile()));
             var copied = new Tally();
             var shared = new Tally();
             long commit;
@@ -70,10 +71,54 @@ public final class Backup {
             BackupStore source,
             Manifest manifest,
             RootKey root,
-            Path catalogFile,
+            CatalogLocation target,
             ObjectStore store,
             InstantSource clock)
             throws IOException {
+        if (target instanceof CatalogLocation.Embedded(Path file)) {
+            refuseOtherCatalog(file);
+            Path folder = file.toAbsolutePath().resolve("..").normalize();
+            try (Scratch scratch = Scratch.in(folder)) {
+                source.fetchCatalog(manifest, scratch.catalogFile());
+                Tally restored;
+                try (Catalog catalog = Catalog.open(scratch.catalogFile(), clock, root)) {
+                    restored = restoreFiles(catalog, source, store);
+                }
+                sync(scratch.catalogFile());
+                Files.move(scratch.catalogFile(), file, StandardCopyOption.ATOMIC_MOVE);
+                sync(folder);
+                return restored;
+            }
+        }
+        if (Catalog.exists(target, root)) {
+            throw new StartupException("%s already has a catalog. Restore into a new database.".formatted(target));
+        }
+        try (Scratch scratch = Scratch.create()) {
+            source.fetchCatalog(manifest, scratch.catalogFile());
+            try (Catalog catalog = Catalog.open(scratch.catalogFile(), clock, root)) {
+                Tally restored = restoreFiles(catalog, source, store);
+                catalog.inventory().copyTo(target);
+                return restored;
+            }
+        }
+    }
+
+    private static Tally restoreFiles(Catalog catalog, BackupStore source, ObjectStore store) {
+        var restored = new Tally();
+        refuseOtherFiles(catalog, store);
+        Installation.mark(catalog, store);
+        Installation.requireMarked(catalog, store);
+        catalog.inventory().forEachFile(file -> {
+            String key = file.object();
+            CheckedStream.copy(
+                    file, source.store(), BackupStore.fileKey(key), new EncryptedObject(store, key, file.key()));
+            restored.add(file.sizeBytes());
+        });
+        catalog.inventory().forgetActivity();
+        return restored;
+    }
+
+    private static void refuseOtherCatalog(Path catalogFile) {
         if (Files.exists(catalogFile)) {
             throw new StartupException("The data folder already has a catalog. Restore into a new folder.");
         }
@@ -85,30 +130,6 @@ public final class Backup {
                         "The data folder still has part of a catalog, %s. Restore into a new folder.".formatted(log));
             }
         }
-        Path folder = catalogFile.toAbsolutePath().resolve("..").normalize();
-        var restored = new Tally();
-        try (Scratch scratch = Scratch.in(folder)) {
-            source.fetchCatalog(manifest, scratch.catalogFile());
-            try (Catalog catalog = Catalog.open(scratch.catalogFile(), clock, root)) {
-                refuseOtherFiles(catalog, store);
-                Installation.mark(catalog, store);
-                Installation.requireMarked(catalog, store);
-                catalog.inventory().forEachFile(file -> {
-                    String key = file.object();
-                    CheckedStream.copy(
-                            file,
-                            source.store(),
-                            BackupStore.fileKey(key),
-                            new EncryptedObject(store, key, file.key()));
-                    restored.add(file.sizeBytes());
-                });
-                catalog.inventory().forgetActivity();
-            }
-            sync(scratch.catalogFile());
-            Files.move(scratch.catalogFile(), catalogFile, StandardCopyOption.ATOMIC_MOVE);
-            sync(folder);
-        }
-        return restored;
     }
 
     /// They may be the only copy of what was written after the backup, and clean-up would take them for stranded.

@@ -294,17 +294,21 @@ final class StatementContext {
     /// Records what a DML statement did together with the reply that `work` returns.
     Outcome write(Function<TableWrites, Outcome> work) {
         var writes = new TableWrites(view);
-        return scope().write(writes, () -> {
+        Outcome reply = scope().write(writes, () -> {
             tasks.accept();
             Outcome outcome = work.apply(writes);
             writes.tableIds().forEach(id -> Located.find(snapshot, id).ifPresent(reads.footprint()::write));
             return outcome;
         });
+        tasks.accepted();
+        return reply;
     }
 
     /// Publishes what `work` does together with the reply that it returns, so that a retried request runs nothing.
     Outcome commit(Function<Change, Outcome> work) {
-        return scope().commit(commit -> {
+        Runnable forgetEarlierTry = invocation.trace().savepoint();
+        Outcome reply = scope().commit(commit -> {
+            forgetEarlierTry.run();
             var current = Names.forChange(commit.snapshot(), session());
             new Authorization(this, Names.forReading(commit.snapshot(), session()))
                     .check(invocation.parsed().statement());
@@ -313,6 +317,8 @@ final class StatementContext {
             reads.footprint().define(invocation.parsed().statement(), commit, invocation.trace());
             return outcome;
         });
+        tasks.accepted();
+        return reply;
     }
 
     /// Keeps the reply of a statement whose work lies outside the catalog, so that a retried request runs nothing.

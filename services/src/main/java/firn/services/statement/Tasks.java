@@ -161,6 +161,10 @@ final class Tasks {
     /// To be called in the catalog transaction that takes in the files of the writes being published.
     void accept() {
         publishing.forEach(environment.catalog().writesInFlight()::accept);
+    }
+
+    /// To be called once that transaction has committed, and no sooner: it may be run again.
+    void accepted() {
         publishing.clear();
     }
 

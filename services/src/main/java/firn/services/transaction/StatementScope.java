@@ -155,8 +155,11 @@ public final class StatementScope implements AutoCloseable {
 
     /// Adds what `work` puts into `collected` to the session's transaction, or else commits it.
     public Outcome write(TableWrites collected, Supplier<Outcome> work) {
+        // The catalog runs a write again if its database has lost the first try.
+        Runnable forgetEarlierTry = collected.savepoint();
         if (joined == null) {
             return commit(commit -> {
+                forgetEarlierTry.run();
                 Outcome reply = work.get();
                 transactions.publish(commit, collected);
                 return reply;
@@ -165,6 +168,7 @@ public final class StatementScope implements AutoCloseable {
         long id = joined.id();
         Outcome outcome = catalog.atomically(() -> {
             cancellation.check();
+            forgetEarlierTry.run();
             Outcome reply = store(work.get());
             transactions.record(id, identity.queryId(), collected);
             if (claimsLocks) {

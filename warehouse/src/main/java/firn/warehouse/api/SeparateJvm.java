@@ -18,6 +18,7 @@ public record SeparateJvm(Path logFile) implements Launcher {
         var builder = new ProcessBuilder(command(config, folder))
                 .redirectError(ProcessBuilder.Redirect.appendTo(logFile.toFile()));
         RootKeys.CREDENTIALS.forEach(builder.environment()::remove);
+        builder.environment().keySet().removeIf(name -> name.startsWith("FIRN_CATALOG"));
         // The kernel's planner makes many small allocations, and glibc's threads keep only seven of each size at hand.
         builder.environment().putIfAbsent("GLIBC_TUNABLES", "glibc.malloc.tcache_count=256");
         return builder.start();
