@@ -40,6 +40,7 @@ userAction
     | (ADD | MODIFY) MFA remainder                                 # otherMfaAction
     | WORD ALL WORD                                                # abortQueries
     ;
+warehouseAction: WORD ((IF | ALL) WORD)?;
 accessToken: PAT | PROGRAMMATIC ACCESS WORD;
 
 propertyName: WORD | COMMENT;

@@ -20,6 +20,7 @@ public final class Catalog implements AutoCloseable {
     private final Locks locks;
     private final Timeline timeline;
     private final Events events;
+    private final WarehouseUse warehouseUse;
     private final Memo.Latest definitions = new Memo.Latest();
     private final Memo.Latest versions = new Memo.Latest();
 
@@ -32,6 +33,7 @@ public final class Catalog implements AutoCloseable {
         this.pins = new SnapshotPins(database);
         this.transactions = new Transactions(this, database, clock);
         this.locks = new Locks(database, clock);
+        this.warehouseUse = new WarehouseUse(database);
         this.timeline = new Timeline(database);
         this.events = new Events(database, database.sealer());
         this.installationId = database.write(handle -> {
@@ -201,6 +203,14 @@ public final class Catalog implements AutoCloseable {
 
     public Events events() {
         return events;
+    }
+
+    public WarehouseStates warehouseStates() {
+        return new WarehouseStates(database);
+    }
+
+    public WarehouseUse warehouseUse() {
+        return warehouseUse;
     }
 
     public RevokedGrants revokedGrants() {

@@ -432,12 +432,49 @@ public sealed interface Definition {
         }
     }
 
-    /// A warehouse's settings.
+    /// A warehouse's settings. The last three are parameters, and null where they are not set.
     ///
-    /// @param statementTimeoutSeconds null where the session's alone applies
+    /// @param size one of [#SIZES]
+    /// @param autoSuspendSeconds null or 0 for never
     record Warehouse(
-            String size, long autoSuspendSeconds, @Nullable Long statementTimeoutSeconds) implements Definition {
-        public static final Warehouse DEFAULT = new Warehouse("X-Small", 600, null);
+            String size,
+            @Nullable Long autoSuspendSeconds,
+            boolean autoResume,
+            int minClusters,
+            int maxClusters,
+            ScalingPolicy scalingPolicy,
+            @Nullable Long concurrencyLevel,
+            @Nullable Long queuedTimeoutSeconds,
+            @Nullable Long statementTimeoutSeconds)
+            implements Definition {
+        public static final List<String> SIZES = List.of(
+                "X-Small",
+                "Small",
+                "Medium",
+                "Large",
+                "X-Large",
+                "2X-Large",
+                "3X-Large",
+                "4X-Large",
+                "5X-Large",
+                "6X-Large");
+        public static final long DEFAULT_CONCURRENCY_LEVEL = 8;
+        public static final Warehouse DEFAULT = suspendingAfter(600);
+
+        public enum ScalingPolicy {
+            STANDARD,
+            ECONOMY
+        }
+
+        /// With every other setting at its default.
+        public static Warehouse suspendingAfter(long seconds) {
+            return new Warehouse(SIZES.getFirst(), seconds, true, 1, 1, ScalingPolicy.STANDARD, null, null, null);
+        }
+
+        /// In each cluster. Each size has twice those of the one before.
+        public int nodes() {
+            return 1 << SIZES.indexOf(size);
+        }
     }
 
     /// How long an object's history is to be kept.

@@ -64,6 +64,9 @@ public sealed interface Event {
         ROWS_WRITTEN_TO_RESULT,
         COMPILATION_TIME,
         QUEUED_OVERLOAD_TIME,
+        QUEUED_PROVISIONING_TIME,
+        QUEUED_REPAIR_TIME,
+        CLUSTER_NUMBER,
         EXECUTION_TIME
     }
 
@@ -86,6 +89,25 @@ public sealed interface Event {
             @Nullable String secondFactor,
             @Nullable Fault error)
             implements Event {}
+
+    /// A row of WAREHOUSE_EVENTS_HISTORY.
+    ///
+    /// @param cluster null if it concerns all
+    /// @param size null, like `clusters`, unless the warehouse has become consistent
+    record Warehouse(
+            long time,
+            Named warehouse,
+            @Nullable Integer cluster,
+            String name,
+            @Nullable String reason,
+            boolean completed,
+            @Nullable Initiator initiator,
+            @Nullable String size,
+            @Nullable Integer clusters)
+            implements Event {}
+
+    /// The statement that brought something about.
+    record Initiator(String userName, String role, String queryId) {}
 
     /// A user or role was dropped.
     ///

@@ -13,7 +13,8 @@ public final class Purge {
     private static final List<String> TABLE_ROWS =
             List.of("table_versions", "oldest_versions", "load_history", "load_reports", "locked_changes");
 
-    private static final List<String> ACCOUNT_ROWS = List.of("events", "revoked_grants", "storage_days");
+    private static final List<String> ACCOUNT_ROWS =
+            List.of("events", "revoked_grants", "storage_days", "warehouse_use");
 
     private final Handle handle;
     private final long commitNumber;
@@ -59,6 +60,8 @@ public final class Purge {
         handle.execute("DELETE FROM grants WHERE object_id = ? OR grantee_id = ?", id, id);
         Users.CREDENTIAL_TABLES.forEach(table -> handle.execute("DELETE FROM " + table + " WHERE user_id = ?", id));
         ACCOUNT_ROWS.forEach(table -> handle.execute("DELETE FROM " + table + " WHERE account_id = ?", id));
+        handle.execute("DELETE FROM warehouse_states WHERE warehouse_id = ?", id);
+        handle.execute("DELETE FROM warehouse_leases WHERE warehouse_id = ?", id);
         handle.execute("DELETE FROM counters WHERE object_id = ?", id);
         handle.execute("DELETE FROM objects WHERE object_id = ?", id);
     }

@@ -84,8 +84,12 @@ class StoredFormTest {
                 {"fileFormat":{},"external":{"url":"s3://b/","endpoint":"e","credentials":{"K":"v"},"encryption":{}}}""");
         pinned(Definition.Stage.DEFAULT.withDefaults(Map.of("TYPE", List.of("CSV")), Map.of()), """
                 {"fileFormat":{"TYPE":["CSV"]}}""");
-        pinned(new Definition.Warehouse("Small", 600, 5L), """
-                {"size":"Small","autoSuspendSeconds":600,"statementTimeoutSeconds":5}""");
+        pinned(
+                new Definition.Warehouse(
+                        "Small", 600L, true, 1, 2, Definition.Warehouse.ScalingPolicy.ECONOMY, 3L, 4L, 5L),
+                """
+                {"size":"Small","autoSuspendSeconds":600,"autoResume":true,"minClusters":1,"maxClusters":2,\
+                "scalingPolicy":"ECONOMY","concurrencyLevel":3,"queuedTimeoutSeconds":4,"statementTimeoutSeconds":5}""");
     }
 
     @Test

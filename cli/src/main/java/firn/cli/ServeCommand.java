@@ -63,7 +63,7 @@ final class ServeCommand implements Callable<Integer> {
             paramLabel = "SIZE",
             converter = ByteSize.class,
             defaultValue = "${env:FIRN_MEMORY}",
-            description = "Each warehouse's memory, such as 8G (FIRN_MEMORY; default: half the machine's).")
+            description = "Each warehouse cluster's memory, such as 8G (FIRN_MEMORY; default: half the machine's).")
     private @Nullable Long memoryBytes;
 
     @Option(
@@ -71,7 +71,8 @@ final class ServeCommand implements Callable<Integer> {
             paramLabel = "SIZE",
             converter = ByteSize.class,
             defaultValue = "${env:FIRN_CACHE_SIZE}",
-            description = "Each warehouse's disk cache (FIRN_CACHE_SIZE; default: a quarter of the free space).")
+            description =
+                    "Each warehouse cluster's disk cache (FIRN_CACHE_SIZE; default: a quarter of the free space).")
     private @Nullable Long cacheBytes;
 
     @Option(

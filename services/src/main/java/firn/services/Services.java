@@ -44,7 +44,7 @@ public final class Services implements AutoCloseable {
     private static final Duration FLUSH_INTERVAL = Duration.ofSeconds(5);
     private static final Duration COMPACTION_INTERVAL = Duration.ofSeconds(10);
     private static final Duration PATROL_INTERVAL = Duration.ofSeconds(1);
-    private static final Duration SPARE_CHECK_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration WAREHOUSE_INTERVAL = Duration.ofSeconds(1);
 
     private final Environment environment;
     private final Sessions sessions;
@@ -65,7 +65,8 @@ public final class Services implements AutoCloseable {
         this.upkeep =
                 new Upkeep(environment.catalog(), environment.store(), environment.partitions(), environment.clock());
         this.compactor = new Compactor(environment);
-        repeat(SPARE_CHECK_INTERVAL, environment.warehouses()::keepSpare);
+        repeat(WAREHOUSE_INTERVAL, environment.warehouses()::tick);
+        repeat(FLUSH_INTERVAL, environment.warehouses()::flush);
         repeat(SWEEP_INTERVAL, environment.transactions()::sweep);
         repeat(PATROL_INTERVAL, environment.transactions()::patrol);
 
@@ -99,7 +100,7 @@ public final class Services implements AutoCloseable {
                             config.externalAccess(),
                             config.clock(),
                             new SmallKernel(),
-                            new WarehouseManager(config.compute(), catalog.counters()),
+                            new WarehouseManager(config.compute(), catalog, config.clock()),
                             new TransactionManager(catalog, config.clock()),
                             new PartitionCache(),
                             new PlanCache(),
@@ -139,6 +140,10 @@ public final class Services implements AutoCloseable {
 
     TransactionManager transactions() {
         return environment.transactions();
+    }
+
+    WarehouseManager warehouses() {
+        return environment.warehouses();
     }
 
     Compactor compactor() {

@@ -52,6 +52,7 @@ public final class Upkeep {
         catalog.queries().deleteFinished(now.minus(Queries.RETENTION));
         Instant oldest = now.minus(Events.RETENTION);
         catalog.events().trim(now, Events.MAX_COUNT, Events.MAX_BYTES);
+        catalog.warehouseUse().trim(now);
         catalog.revokedGrants().forgetBefore(oldest);
         catalog.storageUse()
                 .sample(LocalDate.ofInstant(now, ZoneOffset.UTC), LocalDate.ofInstant(oldest, ZoneOffset.UTC));

@@ -66,6 +66,8 @@ final class LocalServices implements AutoCloseable {
         token = services.sessions()
                 .login(new Login("firn", "admin", "test", null, null, null, null, parameters, Map.of()), PASSWORD)
                 .sessionToken();
+        // Or each move of the clock would cost a new process.
+        run("ALTER WAREHOUSE compute_wh SET AUTO_SUSPEND = NULL");
         run("CREATE DATABASE IF NOT EXISTS d");
     }
 

@@ -161,8 +161,8 @@ class RequestTest extends SharedServices {
                         "directory tables",
                         "CREATE STAGE refused FILE_FORMAT = (TYPE = ORC)",
                         "TYPE = ORC",
-                        "CREATE WAREHOUSE refused MAX_CLUSTER_COUNT = 2",
-                        "MAX_CLUSTER_COUNT")
+                        "CREATE WAREHOUSE refused RESOURCE_MONITOR = m",
+                        "RESOURCE_MONITOR")
                 .forEach((sql, feature) -> assertThat(failure(firn.submit(sql)))
                         .as(sql)
                         .returns("000002", Outcome.Failure::code)

@@ -16,6 +16,7 @@ import firn.sql.tree.Option;
 import firn.sql.tree.Relation;
 import firn.sql.tree.StageLocation;
 import firn.sql.type.DataType;
+import firn.sql.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -97,8 +98,16 @@ record StageBinder(Environment environment) {
     }
 
     private Option argument(String name, Expr value) {
-        boolean isTime = name.endsWith("_TIME") || name.contains("TIME_RANGE");
+        if (name.equals("DATE_RANGE_END") && isDay(environment.evaluate(value, name))) {
+            return literal(name, Expr.Call.of(value.position(), "TO_DATE", List.of(value)));
+        }
+        boolean isTime = name.endsWith("_TIME") || name.contains("TIME_RANGE") || name.startsWith("DATE_RANGE");
         return literal(name, isTime ? Expr.Call.of(value.position(), "TO_TIMESTAMP_LTZ", List.of(value)) : value);
+    }
+
+    private static boolean isDay(Value value) {
+        return value instanceof Value.Date
+                || (value instanceof Value.Text(String text) && text.matches("[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}"));
     }
 
     private Option literal(String name, Expr value) {

@@ -9,6 +9,7 @@ import firn.catalog.Namespace;
 import firn.catalog.Session;
 import firn.catalog.SessionState;
 import firn.catalog.Snapshot;
+import firn.services.compute.Progress;
 import firn.services.reply.DmlCounts;
 import firn.services.reply.Outcome;
 import firn.services.reply.StatementType;
@@ -29,9 +30,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// What is known of one statement while it runs.
-public final class Trace {
+public final class Trace implements Progress {
     private static final int MAX_TEXT_LENGTH = 100_000;
     private static final int MAX_MESSAGE_LENGTH = 5_000;
+
+    private static final List<Figure> QUEUES =
+            List.of(Figure.QUEUED_OVERLOAD_TIME, Figure.QUEUED_PROVISIONING_TIME, Figure.QUEUED_REPAIR_TIME);
 
     /// By the start of a column's name in the statement's reply.
     private static final Map<String, Figure> COUNTS = Map.of(
@@ -87,11 +91,18 @@ public final class Trace {
         hasUsedWarehouse |= onWarehouse;
     }
 
-    /// The first task has waited for its turn, and for the warehouse to start.
-    public synchronized void reachWarehouse() {
-        figures.putIfAbsent(
-                Figure.QUEUED_OVERLOAD_TIME,
-                Math.max(0, clock.millis() - startTime - figures.getOrDefault(Figure.COMPILATION_TIME, 0L)));
+    @Override
+    public synchronized void waited(Figure wait, long millis) {
+        figures.merge(wait, millis, Long::sum);
+    }
+
+    @Override
+    public synchronized void reachCluster(int number) {
+        figures.put(Figure.CLUSTER_NUMBER, (long) number);
+    }
+
+    public synchronized boolean hasReachedCluster() {
+        return figures.containsKey(Figure.CLUSTER_NUMBER);
     }
 
     public synchronized void use(Usage more) {
@@ -151,13 +162,13 @@ public final class Trace {
     synchronized List<Event> end(Outcome outcome) {
         long now = Math.max(clock.millis(), startTime);
         figures.putIfAbsent(Figure.COMPILATION_TIME, now - startTime);
-        figures.putIfAbsent(Figure.QUEUED_OVERLOAD_TIME, 0L);
+        long queued = 0;
+        for (Figure wait : QUEUES) {
+            queued += figures.merge(wait, 0L, Long::sum);
+        }
         figures.put(
                 Figure.EXECUTION_TIME,
-                now
-                        - startTime
-                        - figures.getOrDefault(Figure.COMPILATION_TIME, 0L)
-                        - figures.getOrDefault(Figure.QUEUED_OVERLOAD_TIME, 0L));
+                Math.max(0, now - startTime - figures.getOrDefault(Figure.COMPILATION_TIME, 0L) - queued));
         figures.computeIfPresent(Figure.PARTITIONS_SCANNED, (_, planned) -> planned - usage.sparedPartitions());
         Long bytes = figures.computeIfPresent(Figure.BYTES_SCANNED, (_, planned) -> planned - usage.sparedBytes());
         if (bytes != null) {

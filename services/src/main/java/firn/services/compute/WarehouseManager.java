@@ -1,186 +1,149 @@
 package firn.services.compute;
 
-import firn.planner.table.CounterSource;
+import firn.catalog.Catalog;
+import firn.catalog.Definition;
+import firn.catalog.Snapshot;
+import firn.catalog.WarehouseStates;
 import firn.sql.ErrorCode;
 import firn.sql.SqlException;
-import firn.warehouse.api.WarehouseConfig;
-import firn.warehouse.api.WarehouseDiedException;
-import firn.warehouse.api.WarehouseProcess;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import firn.warehouse.api.TaskRunner;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/// Gives each warehouse a process when it first has work, and another when that one dies.
+/// Takes statements' tasks and orders to their warehouses.
 public final class WarehouseManager implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WarehouseManager.class);
-    private static final int MAX_ATTEMPTS = 3;
-    private static final Duration QUIET_BEFORE_SPARE = Duration.ofSeconds(2);
-    private static final long STOP_TIMEOUT_SECONDS = 10;
+    private static final Definition.Warehouse UPKEEP = Definition.Warehouse.suspendingAfter(60);
 
-    private final ComputeConfig config;
-    private final CounterSource counters;
-    private final Map<Long, Admission> admissions = new HashMap<>();
-    private final Map<Long, Worker> workers = new HashMap<>();
-    private final Set<Long> dropped = new HashSet<>();
-    private @Nullable Worker spare;
-    private long lastBusyNanos = System.nanoTime() - QUIET_BEFORE_SPARE.toNanos();
+    private final Catalog catalog;
+    private final InstantSource clock;
+    private final Workers workers;
+    private final HostedWarehouse upkeep;
+    private final Map<Long, LocalHost> hosted = new ConcurrentHashMap<>();
     private boolean closed;
 
-    public record Status(boolean started, int running, int queued) {}
-
-    public WarehouseManager(ComputeConfig config, CounterSource counters) {
-        this.counters = counters;
-        this.config = config;
+    public WarehouseManager(ComputeConfig config, Catalog catalog, InstantSource clock) {
+        this.catalog = catalog;
+        this.clock = clock;
+        workers = new Workers(config, catalog.counters());
+        upkeep = new HostedWarehouse(workers, InstantSource.system(), Meter.off(), UPKEEP, WarehouseStates.State.NEW);
+        Snapshot snapshot = catalog.snapshot();
+        catalog.warehouseStates().started().stream().filter(snapshot::isLive).forEach(this::host);
     }
 
-    /// Calls `attempt` once the warehouse has room. It is called again on a new process if the process dies, and with
-    /// the warehouse to itself if it ran out of memory among other tasks.
+    /// Calls `attempt` once the warehouse has room, and again as [Attempts] says.
     ///
     /// @param queueTimeoutSeconds 0 for no limit
     public <T> T run(
             long warehouseId,
-            Appetite appetite,
+            Request request,
             Cancellation cancellation,
             long queueTimeoutSeconds,
-            Function<WarehouseProcess, T> attempt) {
-        boolean isAlone = false;
-        for (int deaths = 0; deaths < MAX_ATTEMPTS; ) {
-            Admission.Turn turn = admission(warehouseId).join(appetite, isAlone);
-            try (turn) {
-                turn.await(cancellation, queueTimeoutSeconds);
-                return runOnce(warehouseId, cancellation, attempt);
-            } catch (WarehouseDiedException death) {
-                LOG.warn("Warehouse {} lost its process on attempt {}", warehouseId, ++deaths, death);
-                isAlone |= deaths == MAX_ATTEMPTS - 1;
-            } catch (SqlException failure) {
-                if (failure.errorCode() != ErrorCode.OUT_OF_RESOURCES || !turn.hadCompany()) {
-                    throw failure;
-                }
-                isAlone = true;
-            }
-        }
-        throw new SqlException(
-                ErrorCode.INTERNAL_ERROR,
-                "The warehouse's process ended each of the %d times that it ran this statement.".formatted(MAX_ATTEMPTS)
-                        + " It may need more memory; logs/warehouse.log has the cause.");
+            @Nullable Progress progress,
+            Function<TaskRunner, T> attempt) {
+        return new Attempts(clock, cancellation, queueTimeoutSeconds, progress)
+                .run(request, next -> host(warehouseId).join(next, cancellation), attempt);
     }
 
-    private <T> T runOnce(long warehouseId, Cancellation cancellation, Function<WarehouseProcess, T> attempt) {
-        cancellation.check();
-        Worker worker = worker(warehouseId);
+    /// The same in a process that is no account's, and stops after a minute without work.
+    public <T> T runUpkeep(Cancellation cancellation, Function<TaskRunner, T> attempt) {
+        return new Attempts(clock, cancellation, 0, null)
+                .run(
+                        new Request(Appetite.STREAMING, null, false, false),
+                        next -> upkeep.join(next, cancellation),
+                        attempt);
+    }
+
+    /// Gives the status from before the order.
+    public Status order(long warehouseId, Order order, Cancellation cancellation) {
+        return host(warehouseId).obey(order);
+    }
+
+    /// For what has been committed already, and so must not fail. The warehouse finds a change by itself too.
+    public void tell(long warehouseId, Order order) {
         try {
-            return attempt.apply(cancellation.await(worker.process()));
-        } catch (WarehouseDiedException death) {
-            retire(warehouseId, worker);
-            throw death;
-        } finally {
-            noteBusy();
+            if (order.verb() != Order.Verb.REFRESH || hosted.containsKey(warehouseId)) {
+                host(warehouseId).obey(order);
+            }
+        } catch (RuntimeException failure) {
+            LOG.warn("Warehouse {} was not told to {}", warehouseId, order.verb(), failure);
         }
     }
 
-    public synchronized Status status(long warehouseId) {
-        Admission admission = admission(warehouseId);
-        return new Status(workers.containsKey(warehouseId), admission.running(), admission.queued());
+    public Status status(long warehouseId) {
+        LocalHost host = hosted.get(warehouseId);
+        return host == null
+                ? Status.idle(catalog.warehouseStates().of(warehouseId))
+                : host.warehouse().status();
     }
 
-    /// Stops a warehouse for good. Its running and queued statements fail.
-    public void drop(long warehouseId) {
-        synchronized (this) {
-            dropped.add(warehouseId);
-            admissions.remove(warehouseId);
+    /// To be called every second or so: suspends and scales what is due, and tops up the spare processes.
+    public void tick() {
+        List<HostedWarehouse> all = Stream.concat(
+                        Stream.of(upkeep), hosted.values().stream().map(LocalHost::warehouse))
+                .toList();
+        if (all.stream().mapToInt(warehouse -> warehouse.status().running()).sum() > 0) {
+            workers.noteBusy();
         }
-        suspend(warehouseId);
-    }
-
-    /// Stops a warehouse's process. Its next task starts another.
-    public void suspend(long warehouseId) {
-        Worker worker;
-        synchronized (this) {
-            worker = workers.remove(warehouseId);
-        }
-        if (worker != null) {
-            stopAll(List.of(worker));
+        workers.keepSpares(all.stream().filter(HostedWarehouse::mayGrow).count());
+        if (!hosted.isEmpty()) {
+            Snapshot snapshot = catalog.snapshot();
+            hosted.values().forEach(host -> host.refresh(snapshot));
+            hosted.values().removeIf(LocalHost::isOver);
         }
     }
 
-    /// Starts a process for whichever warehouse needs one next. That takes a core for a while, so it waits for a lull.
-    public synchronized void keepSpare() {
-        boolean quiet = System.nanoTime() - lastBusyNanos >= QUIET_BEFORE_SPARE.toNanos()
-                && admissions.values().stream().allMatch(admission -> admission.running() == 0);
-        if (spare == null && quiet && !closed) {
-            spare = new Worker(config, counters);
-        }
+    /// Writes the warehouses' states, and their use until now.
+    public void flush() {
+        hosted.values().forEach(LocalHost::save);
+        catalog.warehouseUse().flush();
     }
 
     /// Completes once the spare process, if there is one, takes tasks.
-    public synchronized CompletableFuture<Void> spareStarted() {
-        return spare == null ? CompletableFuture.completedFuture(null) : CompletableFuture.allOf(spare.process());
+    public CompletableFuture<Void> spareStarted() {
+        return workers.spareStarted();
     }
 
-    private synchronized Admission admission(long warehouseId) {
-        return admissions.computeIfAbsent(
-                warehouseId, _ -> new Admission(WarehouseConfig.kernelBytes(config.memoryBytes())));
+    private LocalHost host(long warehouseId) {
+        LocalHost known = hosted.get(warehouseId);
+        return known != null ? known : load(warehouseId);
     }
 
-    private synchronized Worker worker(long warehouseId) {
-        if (closed || dropped.contains(warehouseId)) {
-            throw new SqlException(ErrorCode.CANCELED, "SQL execution canceled: its warehouse was dropped or stopped.");
+    private synchronized LocalHost load(long warehouseId) {
+        if (closed) {
+            throw stopped();
         }
-        Worker current = workers.get(warehouseId);
-        if (current != null && current.isDead()) {
-            retire(warehouseId, current);
-        }
-        return workers.computeIfAbsent(warehouseId, _ -> takeSpare());
+        return hosted.computeIfAbsent(warehouseId, id -> new LocalHost(catalog, clock, workers, id));
     }
 
-    private Worker takeSpare() {
-        Worker taken = spare;
-        spare = null;
-        if (taken != null && taken.isDead()) {
-            var _ = taken.stop();
-            taken = null;
-        }
-        return taken != null ? taken : new Worker(config, counters);
-    }
-
-    private synchronized void retire(long warehouseId, Worker worker) {
-        if (workers.remove(warehouseId, worker)) {
-            var _ = worker.stop();
-        }
-    }
-
-    private synchronized void noteBusy() {
-        lastBusyNanos = System.nanoTime();
-    }
-
-    private static void stopAll(List<Worker> stopping) {
-        CompletableFuture.allOf(stopping.stream().map(Worker::stop).toArray(CompletableFuture<?>[]::new))
-                .completeOnTimeout(null, STOP_TIMEOUT_SECONDS, TimeUnit.SECONDS)
-                .join();
+    private static SqlException stopped() {
+        return new SqlException(ErrorCode.CANCELED, "SQL execution canceled: the server is stopping.");
     }
 
     @Override
     public void close() {
-        List<Worker> all;
         synchronized (this) {
             closed = true;
-            all = new ArrayList<>(workers.values());
-            workers.clear();
-            if (spare != null) {
-                all.add(spare);
-                spare = null;
-            }
         }
-        stopAll(all);
+        try {
+            flush();
+        } catch (RuntimeException failure) {
+            LOG.warn("The warehouses' latest use is not recorded", failure);
+        }
+        for (LocalHost host : hosted.values()) {
+            host.handOn(WarehouseManager::stopped);
+            host.warehouse().stop();
+        }
+        upkeep.handOn(WarehouseManager::stopped);
+        upkeep.stop();
+        workers.close();
     }
 }

@@ -23,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 final class Worker {
     private final Path cacheFolder;
     private final CompletableFuture<WarehouseProcess> process;
+    private volatile CompletableFuture<WarehouseProcess> sized;
 
     Worker(ComputeConfig config, CounterSource counters) {
         cacheFolder = config.cacheFolder().resolve(UUID.randomUUID().toString());
@@ -31,6 +32,7 @@ final class Worker {
         process = CompletableFuture.supplyAsync(
                 () -> warm(WarehouseProcess.start(settings, config.launcher(), counters)),
                 start -> Thread.ofPlatform().name("warehouse-start").daemon().start(start));
+        sized = process;
     }
 
     /// Loads the code that every task goes through, on both sides.
@@ -49,6 +51,21 @@ final class Worker {
 
     CompletableFuture<WarehouseProcess> process() {
         return process;
+    }
+
+    /// Does not wait. The process is told its sizes in the order of the calls.
+    synchronized void resize(int nodes) {
+        sized = sized.thenApplyAsync(
+                started -> {
+                    started.resize(nodes);
+                    return started;
+                },
+                Thread::startVirtualThread);
+    }
+
+    /// The process, once it has been told its latest size.
+    CompletableFuture<WarehouseProcess> sized() {
+        return sized;
     }
 
     /// False while it is still starting. A process whose folder has been deleted is as good as dead.

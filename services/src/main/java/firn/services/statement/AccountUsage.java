@@ -15,7 +15,7 @@ final class AccountUsage {
             "ACCOUNT_USAGE",
             "The account's activity, users, grants and storage",
             1L << 62,
-            Stream.of(histories(), PrincipalViews.all(), StorageViews.all())
+            Stream.of(histories(), PrincipalViews.all(), StorageViews.all(), WarehouseHistory.views())
                     .flatMap(List::stream)
                     .toList());
 

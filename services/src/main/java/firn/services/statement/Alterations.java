@@ -54,6 +54,9 @@ final class Alterations {
         if (alter.kind() == ObjectKind.USER) {
             return alter.of(context.session().user().name());
         }
+        if (alter.kind() == ObjectKind.WAREHOUSE) {
+            return alter.of(Optional.ofNullable(context.state().warehouse()).orElseThrow(Errors::noWarehouse));
+        }
         if (!NetworkPolicyDdl.attaches(alter.alteration())) {
             throw SqlException.unsupported(
                     alter.position(),
@@ -85,6 +88,11 @@ final class Alterations {
         return switch (alter.alteration()) {
             case Alteration.Rename rename -> rename(rename.newName());
             case Alteration.Swap swap -> swap(context.fullName(kind, swap.other(), "SWAP"));
+            case Alteration.Operate operate -> new WarehouseDdl(context).operate(name, operate.operation());
+            case Alteration.SetProperties set
+            when kind == ObjectKind.WAREHOUSE -> new WarehouseDdl(context).set(alter.position(), name, set.options());
+            case Alteration.UnsetProperties unset
+            when kind == ObjectKind.WAREHOUSE -> new WarehouseDdl(context).unset(alter.position(), name, unset.names());
             case Alteration.OfUser action -> new UserDdl(context).act(name, action);
             case Alteration.SetProperties _, Alteration.UnsetProperties _
             when kind == ObjectKind.USER ->
@@ -145,7 +153,7 @@ final class Alterations {
         } else if (kind == ObjectKind.ACCOUNT) {
             AccountDdl.requireLoginName(written, newName.getFirst());
         }
-        return commit(context, (change, object) -> {
+        Outcome outcome = commit(context, (change, object) -> {
             if (change.names().findOwn(kind, newName, object.isTemporary()).isPresent()) {
                 throw Errors.compilation(
                         ErrorCode.OBJECT_EXISTS, "Object '%s' already exists.".formatted(newName.getLast()));
@@ -157,6 +165,11 @@ final class Alterations {
             }
             context.changeSession(state -> following(state, newName));
         });
+        if (kind == ObjectKind.WAREHOUSE) {
+            CatalogObject old = context.names().require(kind, name);
+            new WarehouseDdl(context).renamed(old.movedTo(old.parentId(), newName.getFirst()));
+        }
+        return outcome;
     }
 
     /// Tables are locked in one order, so that two swaps cannot wait for each other.
@@ -195,6 +208,9 @@ final class Alterations {
     private SessionState following(SessionState state, List<String> newName) {
         if (kind == ObjectKind.ROLE && name.getFirst().equals(state.role())) {
             return state.withRole(newName.getFirst());
+        }
+        if (kind == ObjectKind.WAREHOUSE) {
+            return name.getFirst().equals(state.warehouse()) ? state.withWarehouse(newName.getFirst()) : state;
         }
         if (!name.getFirst().equals(state.database())) {
             return state;

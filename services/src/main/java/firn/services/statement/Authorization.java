@@ -35,6 +35,10 @@ record Authorization(StatementContext context, Names names) {
             when describe.kind() == ObjectKind.NETWORK_POLICY ->
                 find(ObjectKind.NETWORK_POLICY, describe.name(), "DESCRIBE")
                         .ifPresent(policy -> access().require(policy, OWNERSHIP));
+            case Statement.Describe describe
+            when describe.kind() == ObjectKind.WAREHOUSE ->
+                find(ObjectKind.WAREHOUSE, describe.name(), "DESCRIBE")
+                        .ifPresent(warehouse -> access().require(warehouse, Privilege.MONITOR));
             case Statement.Show show when UserAuthority.listsPrivateThings(show) -> users().requireMayList(show);
             case Statement.AlterOwn alter -> check(Alterations.named(context, alter));
             case Statement.Select _,
@@ -150,6 +154,10 @@ record Authorization(StatementContext context, Names names) {
                 alteration instanceof Alteration.SetProperties || alteration instanceof Alteration.UnsetProperties;
         if (alteration instanceof Alteration.ChangeAccounts
                 && names.rights().hasOnAccount(Privilege.MANAGE_SHARE_TARGET)) {
+            return;
+        }
+        if (alteration instanceof Alteration.Operate) {
+            access().require(object, Privilege.OPERATE);
             return;
         }
         if (kind == ObjectKind.USER) {

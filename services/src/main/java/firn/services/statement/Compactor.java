@@ -11,7 +11,6 @@ import firn.planner.plan.QueryPlan;
 import firn.planner.plan.ResultColumn;
 import firn.planner.table.Partition;
 import firn.planner.table.TableColumn;
-import firn.services.compute.Appetite;
 import firn.services.compute.Cancellation;
 import firn.sql.ErrorCode;
 import firn.sql.Settings;
@@ -39,11 +38,6 @@ import org.slf4j.LoggerFactory;
 public final class Compactor {
     private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
 
-    /// No object has this id.
-    private static final long WAREHOUSE_ID = 0;
-
-    private static final int IDLE_ROUNDS_BEFORE_STOP = 6;
-
     /// How much of a table is read in one round to find the ranges of its key.
     private static final int MAX_MEASURED_PARTITIONS = 1024;
 
@@ -61,7 +55,6 @@ public final class Compactor {
     private final Map<Long, Set<String>> lastSorted = new HashMap<>();
 
     private long seenCommit;
-    private int idleRounds;
 
     public Compactor(Environment environment) {
         this.environment = environment;
@@ -74,11 +67,7 @@ public final class Compactor {
         waiting.addAll(catalog.rewrites().tablesChangedAfter(seenCommit));
         waiting.addAll(environment.clustering().takeAltered());
         seenCommit = latest;
-        idleRounds++;
         waiting.removeIf(this::compact);
-        if (idleRounds == IDLE_ROUNDS_BEFORE_STOP) {
-            environment.warehouses().suspend(WAREHOUSE_ID);
-        }
     }
 
     /// Stops the round in progress, and all later ones.
@@ -213,10 +202,9 @@ public final class Compactor {
 
     /// Hands the task's outcome and its files' prefix to `use`, and then deletes the files unless that committed them.
     private <T, R> R onWarehouse(CatalogObject table, Tasks.Attempt<T> task, BiFunction<T, String, R> use) {
-        idleRounds = 0;
         List<String> prefixes = new ArrayList<>();
         try {
-            T outcome = environment.warehouses().run(WAREHOUSE_ID, Appetite.STREAMING, cancellation, 0, process -> {
+            T outcome = environment.warehouses().runUpkeep(cancellation, process -> {
                 String taskId = UUID.randomUUID().toString();
                 prefixes.add(StoreKeys.partitions(taskId));
                 WriteKey key = catalog.writesInFlight().begin(prefixes.getLast(), table.id());

@@ -202,16 +202,18 @@ record DdlWriter(StatementContext context, boolean qualified) {
         List<String> options = List.of(
                 "warehouse_type='STANDARD'",
                 "warehouse_size=" + Spelling.string(warehouse.size()),
-                "max_cluster_count=1",
-                "min_cluster_count=1",
-                "scaling_policy=STANDARD",
-                "auto_suspend=" + warehouse.autoSuspendSeconds(),
-                "auto_resume=TRUE",
+                "max_cluster_count=" + warehouse.maxClusters(),
+                "min_cluster_count=" + warehouse.minClusters(),
+                "scaling_policy=" + warehouse.scalingPolicy(),
+                "auto_suspend=" + Objects.toString(warehouse.autoSuspendSeconds(), "NULL"),
+                "auto_resume=" + (warehouse.autoResume() ? "TRUE" : "FALSE"),
                 "initially_suspended=TRUE",
                 "enable_query_acceleration=FALSE",
                 "query_acceleration_max_scale_factor=8",
-                "max_concurrency_level=8",
-                "statement_queued_timeout_in_seconds=0",
+                "max_concurrency_level="
+                        + Objects.requireNonNullElse(
+                                warehouse.concurrencyLevel(), Definition.Warehouse.DEFAULT_CONCURRENCY_LEVEL),
+                "statement_queued_timeout_in_seconds=" + Objects.toString(warehouse.queuedTimeoutSeconds(), "0"),
                 "statement_timeout_in_seconds="
                         + Objects.toString(
                                 warehouse.statementTimeoutSeconds(),

@@ -32,6 +32,13 @@ final class Errors {
                         .formatted(kind.words().toLowerCase(Locale.ROOT), name));
     }
 
+    static SqlException noWarehouse() {
+        return new SqlException(
+                ErrorCode.NO_ACTIVE_WAREHOUSE,
+                "No active warehouse selected in the current session.  Select an active warehouse with the"
+                        + " 'use warehouse' command.");
+    }
+
     static SqlException cannotPerform() {
         return compilation(
                 ErrorCode.CANNOT_PERFORM_OPERATION, "Object does not exist, or operation cannot be performed.");

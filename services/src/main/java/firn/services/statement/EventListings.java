@@ -82,7 +82,6 @@ final class EventListings {
                         "WAREHOUSE_SIZE",
                         query -> query.usedWarehouse() ? query.caller().warehouseSize() : null)
                 .text("WAREHOUSE_TYPE", query -> query.usedWarehouse() ? "STANDARD" : null)
-                .number("CLUSTER_NUMBER", query -> query.usedWarehouse() ? 1 : null)
                 .text("QUERY_TAG", query -> query.caller().tag())
                 .text("EXECUTION_STATUS", query -> status(query, failed, incident))
                 .number("ERROR_CODE", query -> code(query.error()))
@@ -105,8 +104,6 @@ final class EventListings {
                         "BYTES_DELETED",
                         "BYTES_SPILLED_TO_REMOTE_STORAGE",
                         "BYTES_SENT_OVER_THE_NETWORK",
-                        "QUEUED_PROVISIONING_TIME",
-                        "QUEUED_REPAIR_TIME",
                         "TRANSACTION_BLOCKED_TIME");
         for (Figure figure : Figure.values()) {
             listing = listing.number(figure.name(), query -> query.figures().get(figure));

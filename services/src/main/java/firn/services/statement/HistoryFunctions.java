@@ -167,7 +167,7 @@ record HistoryFunctions(StatementContext context, TableArguments arguments) {
         return range;
     }
 
-    private void refuseThroughShare() {
+    void refuseThroughShare() {
         if (context.names().access().isForeign()) {
             throw SqlException.unsupported(arguments.position(), arguments.function() + " through a share");
         }
@@ -178,7 +178,7 @@ record HistoryFunctions(StatementContext context, TableArguments arguments) {
     }
 
     /// As an identifier, unless it is spelled just as the session's user or warehouse is.
-    private Optional<String> name(String argument) {
+    Optional<String> name(String argument) {
         return arguments
                 .options()
                 .text(argument)

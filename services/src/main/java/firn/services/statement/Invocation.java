@@ -1,5 +1,6 @@
 package firn.services.statement;
 
+import firn.catalog.Event;
 import firn.catalog.QueryStore;
 import firn.catalog.Session;
 import firn.planner.Bindings;
@@ -21,4 +22,8 @@ public record Invocation(
         Cancellation cancellation,
         StatementScope scope,
         OtherQueries others,
-        Trace trace) {}
+        Trace trace) {
+    Event.Initiator initiator() {
+        return new Event.Initiator(session.user().name(), session.state().role(), identity.queryId());
+    }
+}

@@ -30,7 +30,7 @@ final class Lifecycle {
     private static final int MAX_TRANSIENT_RETENTION_DAYS = 1;
 
     private final StatementContext context;
-    private final List<Long> droppedWarehouses = new ArrayList<>();
+    private final List<CatalogObject> droppedWarehouses = new ArrayList<>();
     private final Map<Long, List<Long>> sessionsOfDroppedUsers = new HashMap<>();
 
     /// An object that a CREATE asks for.
@@ -257,12 +257,12 @@ final class Lifecycle {
             StageFiles files = context.catalog().stageFiles();
             files.remove(files.list(object.id(), ""));
         } else if (object.definition() instanceof Definition.Warehouse) {
-            droppedWarehouses.add(object.id());
+            droppedWarehouses.add(object);
         }
     }
 
-    private void stopWhatWasDropped() {
-        droppedWarehouses.forEach(context.environment().warehouses()::drop);
+    void stopWhatWasDropped() {
+        droppedWarehouses.forEach(new WarehouseDdl(context)::dropped);
         sessionsOfDroppedUsers.forEach((userId, sessionIds) -> UserDdl.shutOut(context, userId, sessionIds));
     }
 

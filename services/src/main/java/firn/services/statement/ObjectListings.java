@@ -2,7 +2,6 @@ package firn.services.statement;
 
 import firn.catalog.Definition;
 import firn.catalog.TableVersion;
-import firn.services.compute.WarehouseManager;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -83,38 +82,6 @@ final class ObjectListings {
                 .constant("change_tracking", "OFF");
     }
 
-    Listing<Located> warehouses() {
-        return new Listing<Located>()
-                .text("name", Located::name)
-                .text("state", warehouse -> status(warehouse).started() ? "STARTED" : "SUSPENDED")
-                .constant("type", "STANDARD")
-                .text("size", warehouse -> settings(warehouse).size())
-                .number("min_cluster_count", _ -> 1)
-                .number("max_cluster_count", _ -> 1)
-                .number("started_clusters", warehouse -> status(warehouse).started() ? 1 : 0)
-                .number("running", warehouse -> status(warehouse).running())
-                .number("queued", warehouse -> status(warehouse).queued())
-                .flag(
-                        "is_default",
-                        warehouse -> warehouse
-                                .name()
-                                .equals(context.session().user().properties().defaultWarehouse()))
-                .flag(
-                        "is_current",
-                        warehouse -> warehouse.name().equals(context.state().warehouse()))
-                .number("auto_suspend", warehouse -> settings(warehouse).autoSuspendSeconds())
-                .constant("auto_resume", "true")
-                .text("available", warehouse -> status(warehouse).started() ? "100" : "")
-                .constant("provisioning", "")
-                .constant("quiescing", "")
-                .constant("other", "")
-                .timestamp("created_on", Located::createdAt)
-                .unknownTimestamp("resumed_on")
-                .timestamp("updated_on", Located::createdAt)
-                .text("owner", Located::owner)
-                .text("comment", Located::comment);
-    }
-
     private static Listing<Located> container(Listing<Located> start) {
         return start.text("owner", Located::owner)
                 .text("comment", Located::comment)
@@ -180,13 +147,5 @@ final class ObjectListings {
 
     private TableVersion version(Located relation) {
         return context.snapshot().version(relation.object().id());
-    }
-
-    private WarehouseManager.Status status(Located warehouse) {
-        return context.environment().warehouses().status(warehouse.object().id());
-    }
-
-    private static Definition.Warehouse settings(Located warehouse) {
-        return (Definition.Warehouse) warehouse.object().definition();
     }
 }

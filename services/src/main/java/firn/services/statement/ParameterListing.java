@@ -6,15 +6,19 @@ import firn.catalog.Session;
 import firn.services.reply.Outcome;
 import firn.sql.SessionParameter;
 import firn.sql.SqlException;
+import firn.sql.tree.ObjectKind;
+import firn.sql.tree.ObjectName;
 import firn.sql.tree.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/// SHOW PARAMETERS, of the session, a user or the account.
+/// SHOW PARAMETERS, of the session, a user, a warehouse or the account.
 record ParameterListing(StatementContext context) {
     private static final Listing<Row> COLUMNS = new Listing<Row>()
             .text("key", Row::key)
@@ -42,9 +46,12 @@ record ParameterListing(StatementContext context) {
         } else if (scope.kind() == Statement.ScopeKind.ACCOUNT && scope.name() == null) {
             rows.addAll(parameters(Map.of(), Map.of()));
             rows.add(networkPolicy(Optional.empty()));
+        } else if (scope.kind() == Statement.ScopeKind.WAREHOUSE) {
+            rows.addAll(ofWarehouse(scope.name()));
         } else {
             throw SqlException.unsupported(
-                    scope.position(), "SHOW PARAMETERS for anything but the session, a user or the account");
+                    scope.position(),
+                    "SHOW PARAMETERS for anything but the session, a user, a warehouse or the account");
         }
         rows.sort(Comparator.comparing(Row::key));
         return COLUMNS.of(context, ShowFilter.apply(show, rows, Row::key));
@@ -63,6 +70,39 @@ record ParameterListing(StatementContext context) {
                             parameter.type().name());
                 })
                 .toList();
+    }
+
+    private List<Row> ofWarehouse(@Nullable ObjectName written) {
+        List<String> name = written == null
+                ? List.of(Optional.ofNullable(context.state().warehouse()).orElseThrow(Errors::noWarehouse))
+                : context.fullName(ObjectKind.WAREHOUSE, written, "SHOW PARAMETERS");
+        var settings = (Definition.Warehouse)
+                context.names().require(ObjectKind.WAREHOUSE, name).definition();
+        SessionParameter queued = SessionParameter.STATEMENT_QUEUED_TIMEOUT_IN_SECONDS;
+        SessionParameter timeout = SessionParameter.STATEMENT_TIMEOUT_IN_SECONDS;
+        return List.of(
+                ofWarehouse(
+                        WarehouseOptions.CONCURRENCY_LEVEL,
+                        settings.concurrencyLevel(),
+                        String.valueOf(Definition.Warehouse.DEFAULT_CONCURRENCY_LEVEL),
+                        "The long statements that a cluster runs at once."),
+                ofWarehouse(
+                        queued.name(), settings.queuedTimeoutSeconds(), queued.defaultValue(), queued.description()),
+                ofWarehouse(
+                        timeout.name(),
+                        settings.statementTimeoutSeconds(),
+                        timeout.defaultValue(),
+                        timeout.description()));
+    }
+
+    private static Row ofWarehouse(String name, @Nullable Long value, String byDefault, String description) {
+        return new Row(
+                name,
+                Objects.toString(value, byDefault),
+                byDefault,
+                value == null ? "" : "WAREHOUSE",
+                description,
+                "NUMBER");
     }
 
     private Row networkPolicy(Optional<Long> ofUser) {

@@ -36,7 +36,8 @@ final class ShowStatements {
         var listings = new ObjectListings(context);
         return switch (show.kind()) {
             case DATABASES -> objects(show, scope.inAccount(Namespace.DATABASE), listings.databases());
-            case WAREHOUSES -> objects(show, scope.inAccount(Namespace.WAREHOUSE), listings.warehouses());
+            case WAREHOUSES ->
+                objects(show, scope.inAccount(Namespace.WAREHOUSE), new WarehouseListing(context).columns());
             case SCHEMAS -> objects(show, scope.schemas(), listings.schemas());
             case OBJECTS -> objects(show, scope.inSchemas(Namespace.RELATION), listings.objects());
             case TABLES -> objects(show, relations(scope, Definition.Table.class), listings.tables());

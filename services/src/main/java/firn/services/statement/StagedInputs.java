@@ -52,6 +52,8 @@ final class StagedInputs implements StagedData {
                 case VALIDATE -> new PastLoads(context).validate(arguments);
                 case COPY_HISTORY -> new PastLoads(context).history(arguments);
                 case GET_QUERY_OPERATOR_STATS -> new HistoryFunctions(context, arguments).operators();
+                case WAREHOUSE_LOAD_HISTORY -> new WarehouseHistory(context, arguments).load();
+                case WAREHOUSE_METERING_HISTORY -> new WarehouseHistory(context, arguments).metering();
                 case LOGIN_HISTORY, LOGIN_HISTORY_BY_USER -> new HistoryFunctions(context, arguments).logins();
                 case QUERY_HISTORY, QUERY_HISTORY_BY_SESSION, QUERY_HISTORY_BY_USER, QUERY_HISTORY_BY_WAREHOUSE ->
                     new HistoryFunctions(context, arguments).queries();

@@ -6,8 +6,10 @@ import firn.catalog.Definition;
 import firn.catalog.Privilege;
 import firn.planner.plan.QueryPlan;
 import firn.planner.plan.ResultColumn;
+import firn.services.audit.Trace;
 import firn.services.compute.Appetite;
 import firn.services.compute.Cancellation;
+import firn.services.compute.Request;
 import firn.sql.ErrorCode;
 import firn.sql.SessionParameter;
 import firn.sql.SqlException;
@@ -19,7 +21,7 @@ import firn.warehouse.SmallKernel;
 import firn.warehouse.api.QueryResult;
 import firn.warehouse.api.Task;
 import firn.warehouse.api.TaskInput;
-import firn.warehouse.api.WarehouseProcess;
+import firn.warehouse.api.TaskRunner;
 import firn.warehouse.result.Results;
 import firn.warehouse.write.NewObjects;
 import java.util.ArrayList;
@@ -31,6 +33,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,12 +51,12 @@ final class Tasks {
 
     /// One try at a task.
     interface Attempt<T> {
-        T run(WarehouseProcess process, String taskId, WriteKey key);
+        T run(TaskRunner process, String taskId, WriteKey key);
     }
 
     /// One try at a task that writes to several tables, with a key for each.
     interface AttemptOnMany<T> {
-        T run(WarehouseProcess process, String taskId, List<WriteKey> keys);
+        T run(TaskRunner process, String taskId, List<WriteKey> keys);
     }
 
     Tasks(Environment environment, Invocation invocation, Names names) {
@@ -168,21 +171,28 @@ final class Tasks {
         publishing.clear();
     }
 
-    private <T> T onWarehouse(Appetite appetite, BiFunction<WarehouseProcess, String, T> task) {
+    private <T> T onWarehouse(Appetite appetite, BiFunction<TaskRunner, String, T> task) {
         CatalogObject warehouse = warehouse();
         invocation.trace().beginTask(true);
-        Long timeout = ((Definition.Warehouse) warehouse.definition()).statementTimeoutSeconds();
-        long queueTimeout = invocation.settings().number(SessionParameter.STATEMENT_QUEUED_TIMEOUT_IN_SECONDS);
+        var settings = (Definition.Warehouse) warehouse.definition();
+        long queueTimeout = LongStream.of(
+                        invocation.settings().number(SessionParameter.STATEMENT_QUEUED_TIMEOUT_IN_SECONDS),
+                        Objects.requireNonNullElse(settings.queuedTimeoutSeconds(), 0L))
+                .filter(seconds -> seconds > 0)
+                .min()
+                .orElse(0);
+        Trace trace = invocation.trace();
+        var request = new Request(appetite, invocation.initiator(), trace.hasReachedCluster(), false);
         Cancellation cancellation = invocation.cancellation();
-        Supplier<T> run =
-                () -> environment.warehouses().run(warehouse.id(), appetite, cancellation, queueTimeout, process -> {
+        Supplier<T> run = () -> environment
+                .warehouses()
+                .run(warehouse.id(), request, cancellation, queueTimeout, trace, process -> {
                     String taskId = nextTaskId();
-                    invocation.trace().reachWarehouse();
                     return cancellation.during(
                             () -> process.cancel(taskId),
-                            () -> process.metering(taskId, invocation.trace()::use, () -> task.apply(process, taskId)));
+                            () -> process.metering(taskId, trace::use, () -> task.apply(process, taskId)));
                 });
-        return cancellation.within(Objects.requireNonNullElse(timeout, 0L), run);
+        return cancellation.within(Objects.requireNonNullElse(settings.statementTimeoutSeconds(), 0L), run);
     }
 
     private CatalogObject warehouse() {
@@ -190,10 +200,7 @@ final class Tasks {
                 .flatMap(name -> names.lookUp(ObjectKind.WAREHOUSE, List.of(name)))
                 .filter(found -> names.access().has(found, Privilege.USAGE))
                 .map(Located::object)
-                .orElseThrow(() -> new SqlException(
-                        ErrorCode.NO_ACTIVE_WAREHOUSE,
-                        "No active warehouse selected in the current session.  Select an active warehouse with the"
-                                + " 'use warehouse' command."));
+                .orElseThrow(Errors::noWarehouse);
     }
 
     private String nextTaskId() {

@@ -1,96 +1,186 @@
 package firn.services.statement;
 
+import firn.catalog.CatalogObject;
 import firn.catalog.Definition;
+import firn.catalog.Event;
+import firn.services.compute.Order;
+import firn.services.compute.Status;
 import firn.services.reply.Outcome;
 import firn.services.statement.Lifecycle.Draft;
+import firn.sql.ErrorCode;
+import firn.sql.Position;
+import firn.sql.SqlException;
+import firn.sql.tree.Alteration;
+import firn.sql.tree.Identifier;
 import firn.sql.tree.ObjectKind;
 import firn.sql.tree.Option;
 import firn.sql.tree.Statement;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/// CREATE WAREHOUSE, which makes the new warehouse current. Whatever its size, it is one process, started when needed.
+/// CREATE and ALTER WAREHOUSE. Settings are committed first, and then the warehouse is told of them.
 final class WarehouseDdl {
-    private static final List<String> SIZES = List.of(
-            "X-Small",
-            "Small",
-            "Medium",
-            "Large",
-            "X-Large",
-            "2X-Large",
-            "3X-Large",
-            "4X-Large",
-            "5X-Large",
-            "6X-Large");
-    private static final Map<String, String> OTHER_SPELLINGS = Map.of(
-            "XXLARGE", "2XLARGE",
-            "X2LARGE", "2XLARGE",
-            "XXXLARGE", "3XLARGE",
-            "X3LARGE", "3XLARGE",
-            "X4LARGE", "4XLARGE",
-            "X5LARGE", "5XLARGE",
-            "X6LARGE", "6XLARGE");
-
     private final StatementContext context;
+
+    /// What waits for the commit.
+    private final List<Runnable> consequences = new ArrayList<>();
 
     WarehouseDdl(StatementContext context) {
         this.context = context;
     }
 
+    /// A new warehouse becomes the session's.
     Outcome create(Statement.CreateWarehouse create) {
         List<String> name = context.fullName(ObjectKind.WAREHOUSE, create.name(), "CREATE WAREHOUSE");
         var options = new Options(context.planner(), create.options());
-        Definition.Warehouse defaults = Definition.Warehouse.DEFAULT;
-        var definition = new Definition.Warehouse(
-                options.take("WAREHOUSE_SIZE")
-                        .map(option -> size(options, option))
-                        .orElse(defaults.size()),
-                options.take("AUTO_SUSPEND")
-                        .map(option ->
-                                options.text(option).equals("NULL") ? 0 : options.number(option, 0, Integer.MAX_VALUE))
-                        .orElse(defaults.autoSuspendSeconds()),
-                options.number(
-                                "STATEMENT_TIMEOUT_IN_SECONDS",
-                                0,
-                                Duration.ofDays(7).toSeconds())
-                        .orElse(null));
-        options.flag("INITIALLY_SUSPENDED", true);
-        options.take("SCALING_POLICY").ifPresent(option -> options.choice(option, List.of("STANDARD", "ECONOMY")));
-        options.only(Map.of(
-                "WAREHOUSE_TYPE",
-                "STANDARD",
-                "AUTO_RESUME",
-                "TRUE",
-                "MIN_CLUSTER_COUNT",
-                "1",
-                "MAX_CLUSTER_COUNT",
-                "1",
-                "MAX_CONCURRENCY_LEVEL",
-                "8",
-                "STATEMENT_QUEUED_TIMEOUT_IN_SECONDS",
-                "0",
-                "QUERY_ACCELERATION_MAX_SCALE_FACTOR",
-                "8",
-                "ENABLE_QUERY_ACCELERATION",
-                "FALSE"));
-        var draft = new Draft(ObjectKind.WAREHOUSE, name, create.ifExists(), options.comment(), definition);
+        Definition.Warehouse settings =
+                new WarehouseOptions(options, Set.of()).take(create.position()).apply(Definition.Warehouse.DEFAULT);
+        boolean isSuspended = options.flag("INITIALLY_SUSPENDED", false);
+        var draft = new Draft(ObjectKind.WAREHOUSE, name, create.ifExists(), options.comment(), settings);
         options.refuseRest();
-        return new Lifecycle(context)
-                .create(draft, (_, warehouse) -> context.changeSession(state -> state.withWarehouse(warehouse.name())));
+        var lifecycle = new Lifecycle(context);
+        Outcome outcome = commit(change -> {
+            if (create.ifExists() == Statement.IfExists.ALTER) {
+                change.names()
+                        .find(ObjectKind.WAREHOUSE, name)
+                        .ifPresent(old -> altered(old, old.withDefinition(settings)));
+            }
+            return lifecycle.create(change, draft, (_, made) -> {
+                context.changeSession(state -> state.withWarehouse(made.name()));
+                consequences.add(() -> {
+                    record(made, "CREATE_WAREHOUSE", null, isSuspended);
+                    if (!isSuspended) {
+                        tell(made, Order.Verb.START);
+                    }
+                });
+            });
+        });
+        lifecycle.stopWhatWasDropped();
+        return outcome;
     }
 
-    private static String size(Options options, Option option) {
-        String written = options.text(option);
-        String wanted = OTHER_SPELLINGS.getOrDefault(bare(written), bare(written));
-        return SIZES.stream()
-                .filter(size -> bare(size).equals(wanted))
-                .findFirst()
-                .orElseThrow(() -> Options.invalid(option, written));
+    Outcome set(Position position, List<String> name, List<Option> written) {
+        var options = new Options(context.planner(), written);
+        options.take("WAIT_FOR_COMPLETION").ifPresent(option -> {
+            var _ = options.flag(option);
+            if (!options.has(WarehouseOptions.SIZE)) {
+                throw SqlException.compilation(
+                        ErrorCode.INVALID_PARAMETER,
+                        option.position(),
+                        "WAIT_FOR_COMPLETION needs " + WarehouseOptions.SIZE);
+            }
+        });
+        UnaryOperator<Definition.Warehouse> edit = new WarehouseOptions(options, Set.of()).take(position);
+        Optional<String> comment = options.text("COMMENT");
+        options.refuseRest();
+        return alter(name, edit, object -> comment.map(object::withComment).orElse(object));
     }
 
-    private static String bare(String size) {
-        return size.replace("-", "").toUpperCase(Locale.ROOT);
+    Outcome unset(Position position, List<String> name, List<Identifier> properties) {
+        Set<String> names = Set.copyOf(Lists.map(properties, WarehouseOptions::unsettable));
+        return alter(
+                name,
+                new WarehouseOptions(new Options(context.planner(), List.of()), names).take(position),
+                object -> names.contains("COMMENT") ? object.withComment(null) : object);
+    }
+
+    private Outcome alter(
+            List<String> name, UnaryOperator<Definition.Warehouse> edit, UnaryOperator<CatalogObject> comment) {
+        return commit(change -> {
+            CatalogObject old = change.names().require(ObjectKind.WAREHOUSE, name);
+            CatalogObject changed = comment.apply(old.withDefinition(edit.apply(settings(old))));
+            change.commit().alter(changed);
+            altered(old, changed);
+            return context.status(StatementContext.EXECUTED);
+        });
+    }
+
+    Outcome operate(List<String> name, Alteration.Operation operation) {
+        CatalogObject warehouse = context.names().require(ObjectKind.WAREHOUSE, name);
+        Order.Verb verb = switch (operation) {
+            case SUSPEND -> Order.Verb.SUSPEND;
+            case RESUME, RESUME_IF_SUSPENDED -> Order.Verb.RESUME;
+            case ABORT_ALL_QUERIES -> Order.Verb.ABORT;
+        };
+        Status before = context.environment()
+                .warehouses()
+                .order(warehouse.id(), order(verb), context.invocation().cancellation());
+        if (operation == Alteration.Operation.SUSPEND && !before.state().started()) {
+            throw new SqlException(
+                    ErrorCode.CANNOT_SUSPEND,
+                    "Invalid state. Warehouse '%s' cannot be suspended.".formatted(warehouse.name()));
+        }
+        if (operation == Alteration.Operation.RESUME && before.state().started()) {
+            throw new SqlException(
+                    ErrorCode.CANNOT_RESUME,
+                    "Invalid state. Warehouse '%s' cannot be resumed since it is not suspended."
+                            .formatted(warehouse.name()));
+        }
+        return context.remember(context.status(StatementContext.EXECUTED));
+    }
+
+    /// To be called after the commit, like [#dropped].
+    void renamed(CatalogObject warehouse) {
+        record(warehouse, "ALTER_WAREHOUSE", null, true);
+        tell(warehouse, Order.Verb.REFRESH);
+    }
+
+    void dropped(CatalogObject warehouse) {
+        record(warehouse, "DROP_WAREHOUSE", null, true);
+        tell(warehouse, Order.Verb.REFRESH);
+    }
+
+    private void altered(CatalogObject old, CatalogObject changed) {
+        boolean isResized = settings(old).nodes() != settings(changed).nodes();
+        consequences.add(() -> {
+            record(changed, "ALTER_WAREHOUSE", null, !isResized);
+            if (isResized) {
+                record(changed, "RESIZE_WAREHOUSE", "WAREHOUSE_RESIZE", false);
+            }
+            tell(changed, isResized ? Order.Verb.RESIZE : Order.Verb.REFRESH);
+        });
+    }
+
+    private Outcome commit(Function<Change, Outcome> work) {
+        Outcome outcome = context.commit(change -> {
+            consequences.clear();
+            return work.apply(change);
+        });
+        consequences.forEach(Runnable::run);
+        return outcome;
+    }
+
+    private void record(CatalogObject warehouse, String event, @Nullable String reason, boolean isCompleted) {
+        context.catalog()
+                .events()
+                .add(
+                        warehouse.parentId(),
+                        new Event.Warehouse(
+                                context.environment().clock().millis(),
+                                new Event.Named(warehouse.id(), warehouse.name()),
+                                null,
+                                event,
+                                reason,
+                                isCompleted,
+                                context.invocation().initiator(),
+                                null,
+                                null));
+    }
+
+    private void tell(CatalogObject warehouse, Order.Verb verb) {
+        context.environment().warehouses().tell(warehouse.id(), order(verb));
+    }
+
+    private Order order(Order.Verb verb) {
+        return new Order(verb, context.invocation().initiator());
+    }
+
+    private static Definition.Warehouse settings(CatalogObject warehouse) {
+        return (Definition.Warehouse) warehouse.definition();
     }
 }

@@ -26,7 +26,9 @@ statement
     | CREATE (OR (REPLACE | ALTER))? createModifier* definition                                   # create
     | ALTER SESSION SET option (','? option)*                                                     # setParameters
     | ALTER SESSION UNSET identifier (',' identifier)*                                            # unsetParameters
-    | ALTER kind=(DATABASE | SCHEMA | TABLE | VIEW | STAGE) ifExists? objectName alteration       # alter
+    | ALTER WAREHOUSE ifExists? objectName? warehouseAction                                       # operateWarehouse
+    | ALTER kind=(DATABASE | SCHEMA | TABLE | VIEW | STAGE | WAREHOUSE)
+        ifExists? objectName alteration                                                           # alter
     | ALTER kind=(USER | ACCOUNT) ifExists? ownAlteration                                         # alterOwn
     | ALTER USER ifExists? objectName? userAction                                                 # alterUser
     | ALTER accessKind ifExists? objectName alteration                                            # alterAccess
@@ -44,8 +46,7 @@ statement
         (LIMIT NUMBER)?                                                                           # showGrants
     | SHOW TERSE? showKind HISTORY? (LIKE like=string)? showScope? (STARTS WITH prefix=string)?
         (LIMIT NUMBER (FROM from=string)?)? (WITH WORD remainder)?                                # show
-    | (ALTER WAREHOUSE remainder
-        | (ALTER | DROP | UNDROP | DESCRIBE | DESC) otherKind
+    | ((ALTER | DROP | UNDROP | DESCRIBE | DESC) otherKind
         | SHOW TERSE? otherShowKind remainder)                                                    # otherObject
 
     | USE SECONDARY (ROLES | ROLE) (ALL | identifier (',' identifier)*)                                     # useSecondaryRoles

@@ -35,13 +35,12 @@ record CreateBuilder(TreeBuilder tree, CreateContext create) {
         Statement statement = definition();
         boolean canAlter = switch (statement) {
             case Statement.CreateTable table -> table.query() == null;
-            case Statement.CreateTableLike _, Statement.Clone _, Statement.CreateWarehouse _, Statement.ImportShare _ ->
-                false;
+            case Statement.CreateTableLike _, Statement.Clone _, Statement.ImportShare _ -> false;
             case Statement.CreateAccessObject object -> object.kind() != ObjectKind.ACCOUNT;
             default -> true;
         };
         if (create.ALTER() != null && !canAlter) {
-            throw ParseErrors.unsupported(create.start, "CREATE OR ALTER of an account, a warehouse or a copy");
+            throw ParseErrors.unsupported(create.start, "CREATE OR ALTER of an account or a copy");
         }
         return statement;
     }

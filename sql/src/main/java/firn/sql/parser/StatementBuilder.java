@@ -15,6 +15,7 @@ import firn.sql.grammar.FirnParser.IdentifierListContext;
 import firn.sql.grammar.FirnParser.MergeContext;
 import firn.sql.grammar.FirnParser.MultiTableInsertContext;
 import firn.sql.grammar.FirnParser.ObjectNameContext;
+import firn.sql.grammar.FirnParser.OperateWarehouseContext;
 import firn.sql.grammar.FirnParser.TruncateContext;
 import firn.sql.grammar.FirnParser.UndropContext;
 import firn.sql.grammar.FirnParser.UpdateContext;
@@ -81,6 +82,7 @@ record StatementBuilder(TreeBuilder tree) {
             case AlterAccessContext alter ->
                 new AlterBuilder(tree, position, kind(alter.accessKind()), alter.alteration())
                         .build(tree.objectName(alter.objectName()), alter.ifExists() != null);
+            case OperateWarehouseContext alter -> new WarehouseBuilder(tree).operate(alter);
             case AlterOwnContext alter -> new UserBuilder(tree).alter(alter);
             case AlterUserContext alter -> new UserBuilder(tree).alter(alter);
             case AlterSequenceContext alter -> SequenceBuilder.alter(tree, alter);

@@ -51,6 +51,16 @@ public sealed interface Alteration {
 
     record AbortQueries() implements OfUser {}
 
+    /// What the holder of OPERATE may do to a warehouse.
+    record Operate(Operation operation) implements Alteration {}
+
+    enum Operation {
+        SUSPEND,
+        RESUME,
+        RESUME_IF_SUSPENDED,
+        ABORT_ALL_QUERIES
+    }
+
     /// What ALTER SEQUENCE sets.
     record Renumber(Numbering numbering, List<Option> options) implements Alteration {}
 

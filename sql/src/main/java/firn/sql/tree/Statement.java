@@ -140,7 +140,7 @@ public sealed interface Statement {
     record Alter(Position position, ObjectKind kind, ObjectName name, boolean ifExists, Alteration alteration)
             implements Statement {}
 
-    /// ALTER USER or ALTER ACCOUNT with no name, for the session's own.
+    /// ALTER USER, ACCOUNT or WAREHOUSE with no name, for the session's own.
     record AlterOwn(Position position, ObjectKind kind, Alteration alteration) implements Statement {
         public Alter of(String name) {
             return new Alter(

@@ -72,7 +72,8 @@ class RefusalTest {
             alter table t modify column a set masking policy p ==> SET MASKING POLICY
             alter table t suspend recluster now ==> ALTER TABLE SUSPEND
             alter view v alter column a drop default ==> ALTER VIEW ALTER COLUMN
-            alter warehouse w suspend ==> ALTER WAREHOUSE
+            alter warehouse w enable ==> ALTER WAREHOUSE ENABLE
+            alter warehouse w set tag a = 'b' ==> ALTER WAREHOUSE SET TAG
             undrop view v ==> UNDROP VIEW
             create table t (a int with masking policy p) ==> MASKING POLICY
             create sequence s clone t ==> CLONE
@@ -84,7 +85,7 @@ class RefusalTest {
             create stream s on table t ==> CREATE STREAM
             show tasks ==> SHOW TASKS
             create table t (g geography) ==> GEOGRAPHY data type
-            create or alter table t as select 1 ==> CREATE OR ALTER of an account, a warehouse or a copy
+            create or alter table t as select 1 ==> CREATE OR ALTER of an account or a copy
             create materialized view v as select 1 ==> CREATE MATERIALIZED VIEW
             create task t schedule = '1 minute' as select 1 ==> CREATE TASK
             drop database role r ==> DROP DATABASE ROLE

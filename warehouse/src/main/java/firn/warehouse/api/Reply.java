@@ -6,6 +6,7 @@ import firn.planner.table.CounterSource;
 import firn.planner.table.Partition;
 import firn.sql.ErrorCode;
 import firn.sql.Position;
+import firn.sql.SqlException;
 import firn.storage.DigestedObject;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +57,7 @@ public sealed interface Reply
     /// @param inputBytes its size before compression
     record UnloadedFile(@Nullable String partition, DigestedObject object, long rowCount, long inputBytes) {}
 
-    /// Another reply in transit; [WarehouseProcess] takes it out.
+    /// Another reply in transit; [TaskRunner] takes it out.
     record Measured(Reply reply, Usage usage) implements Reply {}
 
     /// Not yet the outcome: the task waits for a `CounterSource.Block`.
@@ -68,12 +69,20 @@ public sealed interface Reply
     /// Any block will do.
     record GivesBack(Counter counter, CounterSource.Block unused) implements Question {}
 
-    /// A `SqlException` in transit; [WarehouseProcess] throws it again.
+    /// A `SqlException` in transit; [TaskRunner] throws it again.
     ///
     /// @param trace in full, of a failure that is not the user's doing
     record Failed(
             ErrorCode errorCode,
             String message,
             @Nullable Position position,
-            @Nullable String trace) implements Reply {}
+            @Nullable String trace) implements Reply {
+        public SqlException exception() {
+            return new SqlException(
+                    errorCode,
+                    message,
+                    position,
+                    trace == null ? null : new IllegalStateException("In the warehouse: " + trace));
+        }
+    }
 }

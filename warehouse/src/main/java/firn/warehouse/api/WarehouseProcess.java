@@ -3,7 +3,6 @@ package firn.warehouse.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import firn.planner.table.CounterSource;
-import firn.sql.SqlException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -13,20 +12,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /// A warehouse's operating-system process, as the services see it. Safe for many threads.
-///
-/// Running a task blocks until it ends, and needs a `DeepStack` thread if its plan is deep. It throws `SqlException`
-/// when the statement fails, and [WarehouseDiedException] when the process does.
-public final class WarehouseProcess implements AutoCloseable {
+public final class WarehouseProcess extends TaskRunner implements AutoCloseable {
     private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(3);
     private static final Duration ORDER_TIMEOUT = Duration.ofSeconds(30);
@@ -38,7 +30,6 @@ public final class WarehouseProcess implements AutoCloseable {
     private final int port;
     private final String secret;
     private final CounterSource counters;
-    private final Map<String, Consumer<Usage>> meters = new ConcurrentHashMap<>();
     private final BlockingDeque<Line> idle = new LinkedBlockingDeque<>(MAX_IDLE_LINES);
 
     private WarehouseProcess(Process process, int port, String secret, CounterSource counters) {
@@ -65,53 +56,7 @@ public final class WarehouseProcess implements AutoCloseable {
         }
     }
 
-    /// Gives the meter the usage of a task that the work runs.
-    public <T> T metering(String taskId, Consumer<Usage> meter, Supplier<T> work) {
-        meters.put(taskId, meter);
-        try {
-            return work.get();
-        } finally {
-            meters.remove(taskId);
-        }
-    }
-
-    public QueryResult run(String taskId, Task.Query task) {
-        return (QueryResult) send(taskId, task);
-    }
-
-    public Reply.Written run(String taskId, Task.Write task) {
-        return (Reply.Written) send(taskId, task);
-    }
-
-    public Reply.WrittenMany run(String taskId, Task.WriteMany task) {
-        return (Reply.WrittenMany) send(taskId, task);
-    }
-
-    public Reply.Modified run(String taskId, Task.Modify task) {
-        return (Reply.Modified) send(taskId, task);
-    }
-
-    public QueryResult run(String taskId, Task.FindErrors task) {
-        return (QueryResult) send(taskId, task);
-    }
-
-    public QueryResult run(String taskId, Task.Preview task) {
-        return (QueryResult) send(taskId, task);
-    }
-
-    public Reply.Inferred run(String taskId, Task.Infer task) {
-        return (Reply.Inferred) send(taskId, task);
-    }
-
-    public Reply.Loaded run(String taskId, Task.Load task) {
-        return (Reply.Loaded) send(taskId, task);
-    }
-
-    public Reply.Unloaded run(String taskId, Task.Unload task) {
-        return (Reply.Unloaded) send(taskId, task);
-    }
-
-    /// Makes the task fail with `CANCELED`, also if it has not arrived yet. Does not wait for it, and never throws.
+    @Override
     public void cancel(String taskId) {
         order(new Line.Cancels(taskId));
     }
@@ -181,35 +126,25 @@ public final class WarehouseProcess implements AutoCloseable {
         }
     }
 
-    private Reply send(String taskId, Task task) {
-        byte[] request = Wire.encode(task, Task.class);
+    @Override
+    public Reply exchange(String taskId, byte[] request) {
         List<RuntimeException> refusals = new ArrayList<>();
         Reply reply;
         try {
-            reply = exchange(taskId, request, refusals);
+            reply = converse(taskId, request, refusals);
         } catch (IOException e) {
             process.destroyForcibly();
             close();
             throw new WarehouseDiedException("The warehouse process ended while it ran a statement", e);
         }
-        if (reply instanceof Reply.Failed failed) {
-            throw !refusals.isEmpty()
-                    ? refusals.getFirst()
-                    : new SqlException(
-                            failed.errorCode(),
-                            failed.message(),
-                            failed.position(),
-                            failed.trace() == null
-                                    ? null
-                                    : new IllegalStateException("In the warehouse: " + failed.trace()));
+        if (reply instanceof Reply.Failed && !refusals.isEmpty()) {
+            throw refusals.getFirst();
         }
-        var measured = (Reply.Measured) reply;
-        meters.getOrDefault(taskId, _ -> {}).accept(measured.usage());
-        return measured.reply();
+        return reply;
     }
 
     /// @param refusals gains the reasons for which the task was given no sequence values
-    private Reply exchange(String taskId, byte[] request, List<RuntimeException> refusals) throws IOException {
+    private Reply converse(String taskId, byte[] request, List<RuntimeException> refusals) throws IOException {
         Line kept = idle.pollFirst();
         Line line = kept == null ? call() : kept;
         boolean isReusable = false;

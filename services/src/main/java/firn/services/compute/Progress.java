@@ -1,0 +1,11 @@
+package firn.services.compute;
+
+import firn.catalog.Event;
+
+/// Learns how a task gets onto a warehouse.
+public interface Progress {
+    /// Adds to one of the times in a queue.
+    void waited(Event.Figure wait, long millis);
+
+    void reachCluster(int number);
+}
