@@ -30,7 +30,7 @@ public final class Catalog implements AutoCloseable {
         this.database = database;
         this.clock = clock;
         this.servers = new Servers(database);
-        this.pins = new SnapshotPins(database);
+        this.pins = new SnapshotPins(database, servers);
         this.transactions = new Transactions(this, database, clock);
         this.locks = new Locks(database, clock);
         this.warehouseUse = new WarehouseUse(database);
@@ -104,18 +104,24 @@ public final class Catalog implements AutoCloseable {
     }
 
     private Snapshot readSnapshot(boolean isSettled) {
-        return database.read(handle -> handle.select(
-                        "SELECT last_commit, last_commit_at, definitions_version, oldest_format FROM installation")
+        record Latest(Snapshot snapshot, long lastRekeying) {}
+        Latest latest = database.read(handle -> handle.select(
+                        "SELECT last_commit, last_commit_at, definitions_version, oldest_format, last_rekeying FROM installation")
                 .map((row, _) -> {
                     database.guard().requireFormat(row.getLong(4));
-                    return new Snapshot(
+                    var snapshot = new Snapshot(
                             database,
                             row.getLong(1),
                             Database.instant(row.getLong(2)),
                             isSettled ? definitions.of(row.getLong(3)) : Memo.NONE,
                             isSettled ? versions.of(row.getLong(1)) : Memo.NONE);
+                    return new Latest(snapshot, row.getLong(5));
                 })
                 .one());
+        if (isSettled) {
+            database.keys().rekeyed().catchUp(latest.lastRekeying());
+        }
+        return latest.snapshot();
     }
 
     /// The one way to change objects and table data. Whatever `work` writes to this catalog on the calling thread, a
@@ -158,7 +164,7 @@ public final class Catalog implements AutoCloseable {
     }
 
     public WritesInFlight writesInFlight() {
-        return new WritesInFlight(database, clock);
+        return new WritesInFlight(database, servers, clock);
     }
 
     public Rewrites rewrites() {
@@ -191,6 +197,23 @@ public final class Catalog implements AutoCloseable {
 
     public QueryStore queries() {
         return new QueryStore(database, clock);
+    }
+
+    public QueryClaims claims() {
+        return new QueryClaims(database, servers, clock);
+    }
+
+    public ClusteringErrors clusteringErrors() {
+        return new ClusteringErrors(database);
+    }
+
+    public PasswordTickets passwordTickets() {
+        return new PasswordTickets(database);
+    }
+
+    /// The same on every server.
+    public byte[] urlSigningKey() {
+        return new InstallationSecrets(database).get("url-signing");
     }
 
     public StageFiles stageFiles() {

@@ -52,8 +52,9 @@ public final class Events {
         if (unwrittenBytes.get() > MAX_UNWRITTEN_BYTES) {
             return;
         }
-        String document = StoredJson.write(event);
-        unwritten.add(new Unwritten(accountId, kind(event.getClass()), event.time() * 1000, document));
+        Unwritten added = unwritten(accountId, event);
+        String document = added.document();
+        unwritten.add(added);
         long bytes = unwrittenBytes.addAndGet(document.length());
         if (bytes >= BATCH_BYTES && bytes - document.length() < BATCH_BYTES && !database.isWriting()) {
             try {
@@ -70,6 +71,23 @@ public final class Events {
         if (events.isEmpty()) {
             return;
         }
+        write(events);
+        events.forEach(
+                _ -> unwrittenBytes.addAndGet(-unwritten.remove().document().length()));
+    }
+
+    /// Writes events at once, for other servers to read.
+    public void write(long accountId, List<? extends Event> events) {
+        if (!events.isEmpty()) {
+            write(events.stream().map(event -> unwritten(accountId, event)).toList());
+        }
+    }
+
+    private static Unwritten unwritten(long accountId, Event event) {
+        return new Unwritten(accountId, kind(event.getClass()), event.time() * 1000, StoredJson.write(event));
+    }
+
+    private void write(List<Unwritten> events) {
         database.update(handle -> {
             Set<Long> accountIds = handle.select(
                             "SELECT object_id FROM objects WHERE parent_id = ?", CatalogObject.ORGANIZATION)
@@ -88,8 +106,6 @@ public final class Events {
             }
             batch.execute();
         });
-        events.forEach(
-                _ -> unwrittenBytes.addAndGet(-unwritten.remove().document().length()));
     }
 
     /// The events of a kind between two times, both included, and the latest first. They are read as they are needed.

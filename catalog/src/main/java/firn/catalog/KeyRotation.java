@@ -7,7 +7,6 @@ import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.LongConsumer;
 import org.jdbi.v3.core.Handle;
 
 /// The life of an account's key: active for 30 days, retired for a year, then emptied and destroyed. Its tables' keys
@@ -68,28 +67,19 @@ public final class KeyRotation {
     /// The copy of one that is gone stays in flight.
     ///
     /// Whoever took a table's partitions before can read the old objects for as long as their snapshot is pinned.
-    ///
-    /// @param forget is told each table whose partitions have changed
-    public void repoint(List<Move> moves, LongConsumer forget) {
-        Set<Long> tableIds = new HashSet<>();
-        try {
-            database.update(handle -> moves.forEach(move -> tableIds.addAll(repoint(handle, move))));
-        } finally {
-            tableIds.forEach(forget::accept);
-        }
-        // Only now is every later snapshot sure to get the new keys.
+    public void repoint(List<Move> moves) {
         catalog.commit(
                 null,
                 commit -> database.write(handle -> {
-                    moves.forEach(move -> handle.execute(
-                            "UPDATE garbage SET commit_number = ? WHERE location = ? AND lingers = 1 AND commit_number IS NULL",
-                            commit.snapshot().number(),
-                            move.file().object()));
+                    long number = commit.snapshot().number();
+                    Set<Long> tableIds = new HashSet<>();
+                    moves.forEach(move -> tableIds.addAll(repoint(handle, move, number)));
+                    RekeyedTables.record(handle, tableIds, number);
                     return true;
                 }));
     }
 
-    private List<Long> repoint(Handle handle, Move move) {
+    private List<Long> repoint(Handle handle, Move move, long commitNumber) {
         NamedFile file = move.file();
         String table = file instanceof NamedFile.OfTable ? "files" : "stage_files";
         long oldId = file.key().parentId();
@@ -104,10 +94,11 @@ public final class KeyRotation {
         catalog.writesInFlight().accept(move.object());
         // It lingers, since a GET's URLs hold no snapshot.
         handle.execute(
-                "INSERT INTO garbage (location, key_id, discarded_at, lingers) VALUES (?, ?, ?, 1)",
+                "INSERT INTO garbage (location, key_id, discarded_at, commit_number, lingers) VALUES (?, ?, ?, ?, 1)",
                 file.object(),
                 oldId,
-                Database.micros(clock.instant()));
+                Database.micros(clock.instant()),
+                commitNumber);
         return handle.select(
                         "SELECT DISTINCT table_id FROM files JOIN table_partitions USING (file_id) WHERE location = ?",
                         file.location())

@@ -2,6 +2,7 @@ package firn.catalog;
 
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,6 +63,15 @@ public final class Locks {
         listeners.put(queryId, signal);
         var _ = signal.thenRun(() -> listeners.remove(queryId, signal));
         return signal;
+    }
+
+    /// Signals the listeners whose statements another server has taken out of a queue.
+    public void signalServed() {
+        Map<String, CompletableFuture<Boolean>> served = new HashMap<>(listeners);
+        if (!served.isEmpty()) {
+            waiting().forEach(claim -> served.remove(claim.queryId()));
+            served.values().forEach(signal -> signal.complete(true));
+        }
     }
 
     public Optional<Held> holder(long tableId) {

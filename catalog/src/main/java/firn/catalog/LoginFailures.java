@@ -1,5 +1,6 @@
 package firn.catalog;
 
+import java.time.Duration;
 import java.time.Instant;
 
 /// Counts recent wrong passwords. Names that nobody has are counted here too, so that they take as long to refuse and
@@ -29,6 +30,17 @@ public final class LoginFailures {
         database.update(handle -> {
             clear(subject);
             handle.execute("INSERT INTO login_failures VALUES (?, ?, ?)", subject, count, Database.micros(expiresAt));
+        });
+    }
+
+    /// Counts one more in the subject's window, which the first failure opens.
+    public void add(String subject, Instant now, Duration window) {
+        database.update(handle -> {
+            if (count(subject, now) == 0) {
+                set(subject, 1, now.plus(window));
+            } else {
+                handle.execute("UPDATE login_failures SET failures = failures + 1 WHERE subject = ?", subject);
+            }
         });
     }
 

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongPredicate;
 import org.jdbi.v3.core.Handle;
 
 /// The log of each open transaction's writes, a row for each statement. Its net effect is kept in memory, so that a
@@ -61,6 +62,10 @@ final class PendingWrites {
                             file.key().parentId()));
         }
         known.putIfAbsent(id, OwnWrites.NONE);
+    }
+
+    void forget(LongPredicate transactionIds) {
+        known.keySet().removeIf(transactionIds::test);
     }
 
     List<String> queryIds(long transactionId) {

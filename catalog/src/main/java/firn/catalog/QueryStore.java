@@ -33,18 +33,21 @@ public final class QueryStore {
         this.clock = clock;
     }
 
-    /// Stores a query as running or as finished, unless it already has a reply.
-    public void put(Identity query, @Nullable String reply) {
-        database.update(handle -> handle.execute(
-                """
-                INSERT INTO queries VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (query_id)
-                DO UPDATE SET reply = excluded.reply, stored_at = excluded.stored_at WHERE queries.reply IS NULL""",
-                query.queryId(),
-                query.userId(),
-                query.sessionId(),
-                query.requestId(),
-                database.sealer().sealOrNull(query.userId(), reply),
-                Database.micros(clock.instant())));
+    /// Stores a query as running or as finished. False, with no change, if it already has a reply.
+    public boolean put(Identity query, @Nullable String reply) {
+        return 1
+                == database.write(handle -> handle.execute(
+                        """
+                INSERT INTO queries (query_id, user_id, session_id, request_id, reply, stored_at)
+                VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (query_id)
+                DO UPDATE SET reply = excluded.reply, stored_at = excluded.stored_at, progress = NULL
+                WHERE queries.reply IS NULL""",
+                        query.queryId(),
+                        query.userId(),
+                        query.sessionId(),
+                        query.requestId(),
+                        database.sealer().sealOrNull(query.userId(), reply),
+                        Database.micros(clock.instant())));
     }
 
     public Optional<Entry> find(String queryId) {
@@ -58,14 +61,6 @@ public final class QueryStore {
                 handle -> handle.select(QUERIES + "WHERE session_id = ? AND request_id = ?", sessionId, requestId)
                         .map((row, _) -> entry(row))
                         .findOne());
-    }
-
-    /// Gives this reply to every query that has none. For a server that starts and finds itself alone.
-    public void finishRunning(String reply) {
-        database.update(handle -> handle.execute(
-                "UPDATE queries SET reply = ?, stored_at = ? WHERE reply IS NULL",
-                database.sealer().seal(CatalogObject.ORGANIZATION, reply),
-                Database.micros(clock.instant())));
     }
 
     public void deleteFinished(Instant before) {

@@ -14,11 +14,12 @@ public final class Rewrites {
         this.database = database;
     }
 
+    /// In their rows or in their definitions.
     public List<Long> tablesChangedAfter(long commitNumber) {
-        return database.read(handle -> handle.select(
-                        "SELECT DISTINCT table_id FROM table_versions WHERE commit_number > ?", commitNumber)
-                .mapTo(Long.class)
-                .list());
+        return database.read(handle ->
+                handle.select("""
+                        SELECT table_id FROM table_versions WHERE commit_number > ?
+                        UNION SELECT object_id FROM objects WHERE valid_to > ? AND kind = 'TABLE'""", commitNumber, commitNumber).mapTo(Long.class).list());
     }
 
     /// Whether [#commit] would now take a rewrite of these partitions. Ask before doing the work.

@@ -4,7 +4,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /// The servers that run on this catalog, and which of them this process is.
 ///
@@ -37,7 +39,7 @@ public final class Servers {
             }
             long next = Database.nextId(handle);
             long now = Database.now(handle);
-            handle.execute("INSERT INTO servers VALUES (?, ?, ?, ?, 0, 0)", next, release, now, now);
+            handle.execute("INSERT INTO servers VALUES (?, ?, ?, ?, 0, 0, 0)", next, release, now, now);
             return next;
         });
         this.isShared = isShared;
@@ -107,6 +109,22 @@ public final class Servers {
                 .bind(1, id)
                 .mapTo(long.class)
                 .list());
+    }
+
+    /// Takes the lease on upkeep unless a living server has it, and says whether this one does. It ends with the row.
+    public boolean claimUpkeep() {
+        Supplier<Optional<Long>> holder =
+                () -> database.read(handle -> handle.select("SELECT server_id FROM servers WHERE runs_upkeep = 1")
+                        .mapTo(long.class)
+                        .findOne());
+        return holder.get()
+                .or(() -> database.write(handle -> {
+                    if (holder.get().isEmpty()) {
+                        handle.execute("UPDATE servers SET runs_upkeep = 1 WHERE server_id = ?", id);
+                    }
+                    return holder.get();
+                }))
+                .equals(Optional.of(id));
     }
 
     /// Hands on at once whatever this server holds.

@@ -32,7 +32,7 @@ public final class SessionStore {
         return database.write(handle -> {
             long id = Database.nextId(handle);
             handle.execute(
-                    "INSERT INTO sessions VALUES (?, ?, ?, ?, 0, ?)",
+                    "INSERT INTO sessions VALUES (?, ?, ?, ?, 0, ?, 0)",
                     id,
                     user.id(),
                     client,

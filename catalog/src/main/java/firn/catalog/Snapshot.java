@@ -48,6 +48,11 @@ public final class Snapshot {
         return definitions.version();
     }
 
+    /// Rises when a table's partitions get new keys, which makes no new version. Ask before reading them.
+    public long keyGeneration(long tableId) {
+        return database.keys().rekeyed().generation(tableId);
+    }
+
     /// For reading. They are no older than this snapshot.
     public Grants grants() {
         return new Grants(database, definitions);

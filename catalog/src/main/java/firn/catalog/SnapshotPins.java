@@ -3,9 +3,11 @@ package firn.catalog;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/// The snapshots that this server's statements and jobs, and all open transactions, may still read.
+/// The snapshots that statements, jobs and open transactions may still read. Other servers' are known from their
+/// heartbeats, each of which holds for all that its server begins later too.
 public final class SnapshotPins {
     private final Database database;
+    private final Servers servers;
     private final Set<Pin> pins = ConcurrentHashMap.newKeySet();
     private volatile long lastOldest;
 
@@ -26,7 +28,8 @@ public final class SnapshotPins {
         }
     }
 
-    SnapshotPins(Database database) {
+    SnapshotPins(Database database, Servers servers) {
+        this.servers = servers;
         this.database = database;
     }
 
@@ -38,7 +41,20 @@ public final class SnapshotPins {
     }
 
     /// The number of the oldest commit that anyone reads now, or will read without time travel.
-    public synchronized long oldest() {
+    public long oldest() {
+        long here = oldestHere();
+        return Math.min(
+                here,
+                database.read(handle -> handle.select(
+                                "SELECT coalesce(min(oldest_snapshot), ?) FROM servers WHERE server_id <> ?",
+                                here,
+                                servers.id())
+                        .mapTo(long.class)
+                        .one()));
+    }
+
+    /// The same without other servers' statements, for this one's heartbeat.
+    public synchronized long oldestHere() {
         long oldest =
                 database.read(handle -> handle.select("""
                         SELECT min(number) FROM (SELECT last_commit AS number FROM installation

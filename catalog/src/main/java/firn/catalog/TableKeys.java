@@ -19,11 +19,17 @@ public final class TableKeys {
 
     private final Database database;
     private final AccountKeys accounts;
+    private final RekeyedTables rekeyed;
     private final Map<Long, Secret> unwrapped = new ConcurrentHashMap<>();
 
     TableKeys(Database database, AccountKeys accounts) {
         this.database = database;
         this.accounts = accounts;
+        this.rekeyed = new RekeyedTables(database);
+    }
+
+    RekeyedTables rekeyed() {
+        return rekeyed;
     }
 
     /// Results are short-lived, so theirs derives from the account's key, and as a rule nothing is read or written.

@@ -29,7 +29,8 @@ public final class Timeline {
     private final Database database;
     private final BlockingQueue<Reading> unwritten = new LinkedBlockingQueue<>(MAX_UNWRITTEN);
 
-    private record Reading(String queryId, long commitNumber, Instant time) {}
+    /// The snapshot that a statement read.
+    public record Reading(String queryId, long commitNumber, Instant time) {}
 
     Timeline(Database database) {
         this.database = database;
@@ -67,9 +68,9 @@ public final class Timeline {
                 .findOne());
     }
 
-    /// Notes the snapshot that a statement read. This writes nothing until [#flush].
-    public void note(String queryId, Snapshot read, Instant time) {
-        var _ = unwritten.offer(new Reading(queryId, read.number(), time));
+    /// This writes nothing until [#flush].
+    public void note(Reading reading) {
+        var _ = unwritten.offer(reading);
     }
 
     /// Writes the notes, but for statements that a commit already accounts for.
@@ -78,6 +79,16 @@ public final class Timeline {
         if (readings.isEmpty()) {
             return;
         }
+        write(readings);
+        unwritten.drainTo(new ArrayList<>(), readings.size());
+    }
+
+    /// Writes a note at once.
+    public void write(Reading reading) {
+        write(List.of(reading));
+    }
+
+    private void write(List<Reading> readings) {
         database.update(handle -> {
             PreparedBatch batch = handle.prepareBatch("""
                     INSERT INTO statement_points SELECT :query, :commit, 0, :time
@@ -90,7 +101,6 @@ public final class Timeline {
             }
             batch.execute();
         });
-        unwritten.drainTo(new ArrayList<>(), readings.size());
     }
 
     /// With the session's temporary objects. The latest drop comes first, here and below.

@@ -85,7 +85,9 @@ public final class Transactions {
         // In this order, the snapshot has all that the writes were based on, and not the writes themselves.
         Optional<View> view = find(id).flatMap(transaction -> {
             Long kept = transaction.snapshotCommit();
-            Snapshot snapshot = kept == null ? catalog.snapshot() : snapshotAt(kept);
+            // Taken in any case, since that is how this server learns of files' new keys.
+            Snapshot latest = catalog.snapshot();
+            Snapshot snapshot = kept == null ? latest : snapshotAt(kept);
             return pending.of(transaction).map(writes -> new View(snapshot, writes));
         });
         return find(id).map(Transaction::requireRunning).flatMap(_ -> view);
@@ -191,6 +193,11 @@ public final class Transactions {
                 rollBack(transaction.id());
             }
         }));
+    }
+
+    /// Frees what this server remembers of transactions that ended through another.
+    public void forgetEnded() {
+        pending.forget(id -> find(id).filter(open -> open.abortReason() == null).isEmpty());
     }
 
     /// Forgets aborted transactions whose sessions are gone.

@@ -15,9 +15,11 @@ import org.jspecify.annotations.Nullable;
 /// forward: in flight, held by an open transaction, in a table.
 public final class WritesInFlight {
     private final Database database;
+    private final Servers servers;
     private final InstantSource clock;
 
-    WritesInFlight(Database database, InstantSource clock) {
+    WritesInFlight(Database database, Servers servers, InstantSource clock) {
+        this.servers = servers;
         this.database = database;
         this.clock = clock;
     }
@@ -27,7 +29,10 @@ public final class WritesInFlight {
     /// @param keyPrefix starts the key of each of the write's files
     public void begin(String keyPrefix) {
         database.update(handle -> handle.execute(
-                "INSERT INTO writes_in_flight VALUES (?, ?)", keyPrefix, Database.micros(clock.instant())));
+                "INSERT INTO writes_in_flight VALUES (?, ?, ?)",
+                keyPrefix,
+                Database.micros(clock.instant()),
+                servers.id()));
     }
 
     /// Lists a write, and gives its key for each table or stage that it writes to.
@@ -69,9 +74,9 @@ public final class WritesInFlight {
                 handle -> handle.execute("DELETE FROM writes_in_flight WHERE started_at < ?", Database.micros(time)));
     }
 
-    /// For a server that starts and finds itself alone.
-    public void abandonAll() {
-        database.update(handle -> handle.execute("DELETE FROM writes_in_flight"));
+    public void abandonThoseOfDeadServers() {
+        database.update(handle ->
+                handle.execute("DELETE FROM writes_in_flight WHERE server_id NOT IN (SELECT server_id FROM servers)"));
     }
 
     /// Of files that were seen in the store before this call, those that nothing names and nothing ever will.

@@ -149,7 +149,9 @@ class CommitTest {
         catalog.queries().put(committed, "done");
         catalog.queries().put(committed, null);
         catalog.queries().put(new QueryStore.Identity("running", 1, 2, null), null);
-        catalog.queries().finishRunning("lost");
+        assertThat(catalog.queries().put(committed, "lost")).isFalse();
+        assertThat(catalog.queries().put(new QueryStore.Identity("running", 1, 2, null), "lost"))
+                .isTrue();
         assertThat(catalog.queries().find("committed").orElseThrow().reply()).isEqualTo("done");
         assertThat(catalog.queries().find("running").orElseThrow().reply()).isEqualTo("lost");
     }

@@ -7,18 +7,12 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.security.SecureRandom;
-import java.util.HexFormat;
 import java.util.List;
 
 /// An installation's folder, held by one server. The operating system frees the lock however that server ends.
 final class DataFolder implements AutoCloseable {
-    private static final String KEY_HEADER = "firn-key 1 ";
-    private static final int KEY_BYTES = 32;
-
     private final Path root;
     private final FileChannel lock;
 
@@ -97,28 +91,6 @@ final class DataFolder implements AutoCloseable {
     /// The launcher makes this the JVM's temporary folder, into which libraries unpack their native code.
     private Path temporaryFiles() {
         return root.resolve("cache/tmp");
-    }
-
-    /// Made anew when it is missing, which only voids the URLs that are out.
-    byte[] signingKey() throws IOException {
-        Path file = root.resolve("keys/url-signing.key");
-        if (!Files.exists(file)) {
-            byte[] key = new byte[KEY_BYTES];
-            new SecureRandom().nextBytes(key);
-            Path draft = file.resolveSibling("url-signing.key.new");
-            Files.deleteIfExists(draft);
-            Files.writeString(
-                    draft,
-                    KEY_HEADER + HexFormat.of().formatHex(key) + "\n",
-                    StandardOpenOption.CREATE_NEW,
-                    StandardOpenOption.SYNC);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        }
-        String text = Files.readString(file).strip();
-        if (!text.matches(KEY_HEADER + "\\p{XDigit}{" + 2 * KEY_BYTES + "}")) {
-            throw new StartupException("%s is damaged. Delete it, and a new key will be made.".formatted(file));
-        }
-        return HexFormat.of().parseHex(text.substring(KEY_HEADER.length()));
     }
 
     @Override

@@ -63,7 +63,7 @@ final class RehearseCommand implements Callable<Integer> {
                 var socket =
                         ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0));
                 Services services = Services.open(config(folder, password));
-                FirnServer _ = FirnServer.start(services, socket, folder.signingKey(), null)) {
+                FirnServer _ = FirnServer.start(services, socket, null)) {
             origin = "http://127.0.0.1:" + socket.socket().getLocalPort();
             var login = Map.of(
                     "ACCOUNT_NAME",

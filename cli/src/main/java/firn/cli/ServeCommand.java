@@ -125,7 +125,6 @@ final class ServeCommand implements Callable<Integer> {
             DataFolder folder, ServerSocketChannel socket, @Nullable SSLContext encryption, @Nullable OidcIssuer issuer)
             throws IOException, InterruptedException {
         Logging.toFiles(folder.log("server"), folder.incidents());
-        byte[] signingKey = folder.signingKey();
         var address = (InetSocketAddress) socket.getLocalAddress();
         var store = StoreLocation.Folder.of(DataFolder.objects(folder.root()));
         var compute = new ComputeConfig(
@@ -146,7 +145,7 @@ final class ServeCommand implements Callable<Integer> {
                                 "This is a new installation. The password of " + Installation.ADMIN)),
                 issuer);
         services.warmUp();
-        FirnServer server = FirnServer.start(services, socket, signingKey, encryption);
+        FirnServer server = FirnServer.start(services, socket, encryption);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             // Running queries are answered before their connections close.
             services.queries().close();

@@ -13,12 +13,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 class DataFolderTest {
     @Test
-    void oneServerHoldsItAndTheNextKeepsTheKeyButNotTheCache(@TempDir Path parent) throws IOException {
+    void oneServerHoldsItAndTheNextClearsTheCache(@TempDir Path parent) throws IOException {
         Path root = parent.resolve("data");
-        byte[] key;
         Path leftover;
         try (DataFolder folder = DataFolder.open(root)) {
-            key = folder.signingKey();
             leftover = Files.createFile(folder.warehouseCaches().resolve("leftover"));
             assertThat(Files.getPosixFilePermissions(root)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
             assertThatThrownBy(() -> DataFolder.open(root))
@@ -26,8 +24,7 @@ class DataFolderTest {
                     .hasMessageContaining("Another server");
             assertThat(leftover).exists();
         }
-        try (DataFolder folder = DataFolder.open(root)) {
-            assertThat(folder.signingKey()).isEqualTo(key);
+        try (DataFolder _ = DataFolder.open(root)) {
             assertThat(leftover).doesNotExist();
         }
     }

@@ -39,11 +39,9 @@ public final class FirnServer implements AutoCloseable {
     /// Serves until it is closed.
     ///
     /// @param socket already bound, so that a port in use is found before anything else starts
-    /// @param signingKey secret bytes that sign the URLs of chunks and files
     /// @param tls null for plain HTTP
-    public static FirnServer start(
-            Services services, ServerSocketChannel socket, byte[] signingKey, @Nullable SSLContext tls) {
-        var urls = new SignedUrls(signingKey, services.clock());
+    public static FirnServer start(Services services, ServerSocketChannel socket, @Nullable SSLContext tls) {
+        var urls = new SignedUrls(services.signingKey(), services.clock());
         return new FirnServer(Javalin.create(config -> {
                     configure(config, socket, tls);
                     config.routes.get("/health", context -> context.result("ok\n"));

@@ -37,7 +37,7 @@ final class LocalServer implements AutoCloseable {
                 () -> PASSWORD));
         var socket = ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         port = socket.socket().getLocalPort();
-        server = FirnServer.start(services, socket, new byte[32], null);
+        server = FirnServer.start(services, socket, null);
     }
 
     @Override

@@ -1,48 +1,150 @@
 package firn.services;
 
+import firn.catalog.Catalog;
+import firn.catalog.QueryClaims;
 import firn.catalog.Servers;
-import firn.sql.DeepStack;
+import firn.services.audit.Journal;
+import firn.services.query.Queries;
+import firn.sql.ErrorCode;
+import firn.sql.SqlException;
 import java.time.Duration;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/// Keeps this server among the catalog's living ones.
-final class Membership implements AutoCloseable {
-    static final String RELEASE = "0.1.0";
+/// This server's place among those of its catalog: its heartbeat, its watch on the others, and its lease on upkeep. The
+/// only server of an unshared catalog needs none of these.
+public final class Membership {
+    public static final String RELEASE = "0.1.0";
 
     private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
     private static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(1);
 
+    /// How soon a statement learns that another server has canceled it, or has freed the lock that it wants.
+    private static final Duration WATCH_INTERVAL = Duration.ofMillis(20);
+
+    /// After the database was out of reach, the others get this long to show that they are alive.
+    private static final Duration GRACE = Servers.LEASE.dividedBy(2);
+
+    private final Catalog catalog;
     private final Servers servers;
-    private final ScheduledExecutorService heart =
-            Executors.newSingleThreadScheduledExecutor(DeepStack.threads("heartbeat"));
+    private final Journal journal;
+    private final Queries queries;
+    private final DeadServers dead;
+    private final Schedule schedule = new Schedule("membership", 3);
+    private volatile boolean isDraining;
+    private volatile boolean hasUpkeep;
+    private boolean hadLease = true;
+    private long lastBeatNanos = System.nanoTime();
+    private long judgesFromNanos = lastBeatNanos;
 
-    Membership(Servers servers) {
-        this.servers = servers;
+    Membership(Catalog catalog, Journal journal, Queries queries) {
+        this.catalog = catalog;
+        this.servers = catalog.servers();
+        this.journal = journal;
+        this.queries = queries;
+        this.dead = new DeadServers(catalog, journal);
+        this.hasUpkeep = !servers.isShared() || servers.claimUpkeep();
         if (servers.isShared()) {
-            var _ = heart.scheduleWithFixedDelay(this::beat, 0, HEARTBEAT_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+            schedule.repeat(HEARTBEAT_INTERVAL, this::beat);
+            schedule.repeat(WATCH_INTERVAL, this::watchLease);
+            schedule.repeat(WATCH_INTERVAL, () -> {
+                catalog.locks().signalServed();
+                queries.catchUp();
+            });
         }
     }
 
-    private void beat() {
-        try {
-            if (!servers.renew(0, false)) {
-                servers.join(RELEASE, true);
-            }
+    /// For a server that starts. If it finds no other alive, it rolls open transactions back.
+    static void join(Catalog catalog, Journal journal, boolean isShared) {
+        catalog.atomically(() -> {
+            Servers servers = catalog.servers();
+            servers.join(RELEASE, isShared);
             servers.buryLapsed();
-        } catch (RuntimeException | Error failure) {
-            LOG.warn("The heartbeat failed, and will be tried again", failure);
+            if (servers.alive().size() == 1) {
+                catalog.transactions().abortAll("the server restarted");
+            }
+            new DeadServers(catalog, journal).clearUp();
+            return true;
+        });
+    }
+
+    public boolean isShared() {
+        return servers.isShared();
+    }
+
+    public boolean isDraining() {
+        return isDraining;
+    }
+
+    /// False while the others may be taking this server for dead.
+    public boolean holdsLease() {
+        return servers.holdsLease();
+    }
+
+    public boolean runsUpkeep() {
+        return hasUpkeep && !isDraining && servers.holdsLease();
+    }
+
+    /// Tells the others, with the next heartbeat, that this server is about to stop.
+    public void drain() {
+        isDraining = true;
+    }
+
+    /// Falls silent, as a server that hangs does.
+    void stopBeating() {
+        schedule.close();
+    }
+
+    /// For a server that runs nothing any more.
+    void leave() {
+        stopBeating();
+        if (servers.isShared()) {
+            catalog.atomically(() -> {
+                servers.leave();
+                dead.clearUp();
+                return true;
+            });
         }
     }
 
-    @Override
-    public void close() {
-        heart.close();
-        if (servers.isShared()) {
-            servers.leave();
+    synchronized void beat() {
+        if (!servers.renew(catalog.pins().oldestHere(), isDraining)) {
+            LOG.warn("Server {} was taken for dead, and joins anew", servers.id());
+            hasUpkeep = false;
+            queries.failAll(QueryClaims.lost());
+            servers.join(RELEASE, true);
         }
+        long now = System.nanoTime();
+        if (now - lastBeatNanos > GRACE.toNanos()) {
+            judgesFromNanos = now + GRACE.toNanos();
+        }
+        lastBeatNanos = now;
+        if (now - judgesFromNanos >= 0
+                && servers.alive().stream().anyMatch(server -> server.silence().compareTo(Servers.LEASE) > 0)) {
+            buryLapsed();
+        }
+        hasUpkeep = !isDraining && servers.claimUpkeep();
+        journal.publishRunning();
+    }
+
+    private void buryLapsed() {
+        catalog.atomically(() -> {
+                    List<Long> ids = servers.buryLapsed();
+                    dead.clearUp();
+                    return ids;
+                })
+                .forEach(id -> LOG.warn("Server {} has fallen silent, and its statements have failed", id));
+    }
+
+    /// On a thread of its own, since the heartbeat's may hang with the database.
+    private void watchLease() {
+        boolean hasLease = servers.holdsLease();
+        if (hadLease && !hasLease) {
+            LOG.warn("Server {} could not renew its lease, and fails its statements", servers.id());
+            queries.failAll(new SqlException(
+                    ErrorCode.CANCELED, "SQL execution canceled: the server has lost touch with the catalog."));
+        }
+        hadLease = hasLease;
     }
 }

@@ -18,7 +18,6 @@ import firn.services.statement.PlanCache;
 import firn.services.statement.ResultCache;
 import firn.services.statement.Uploads;
 import firn.services.transaction.TransactionManager;
-import firn.sql.DeepStack;
 import firn.sql.Settings;
 import firn.sql.parser.SqlParser;
 import firn.sql.type.DataType;
@@ -30,9 +29,6 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,35 +48,41 @@ public final class Services implements AutoCloseable {
     private final Upkeep upkeep;
     private final Compactor compactor;
     private final Membership membership;
-    private final ScheduledExecutorService background =
-            Executors.newScheduledThreadPool(3, DeepStack.threads("upkeep"));
+    private final Schedule background = new Schedule("upkeep", 4);
 
     private Services(Environment environment, @Nullable OidcIssuer issuer) {
         this.environment = environment;
-        this.membership = new Membership(environment.catalog().servers());
         var authenticator =
                 new Authenticator(environment.catalog(), environment.clock(), issuer, environment.journal()::record);
         this.sessions = new Sessions(environment.catalog(), environment.clock(), authenticator);
         this.queries = new Queries(environment);
+        this.membership = new Membership(environment.catalog(), environment.journal(), queries);
         this.upkeep =
-                new Upkeep(environment.catalog(), environment.store(), environment.partitions(), environment.clock());
+                new Upkeep(environment.catalog(), environment.store(), membership::runsUpkeep, environment.clock());
         this.compactor = new Compactor(environment);
-        repeat(WAREHOUSE_INTERVAL, environment.warehouses()::tick);
-        repeat(FLUSH_INTERVAL, environment.warehouses()::flush);
-        repeat(SWEEP_INTERVAL, environment.transactions()::sweep);
-        repeat(PATROL_INTERVAL, environment.transactions()::patrol);
+        background.repeat(WAREHOUSE_INTERVAL, environment.warehouses()::tick);
+        background.repeat(FLUSH_INTERVAL, environment.warehouses()::flush);
+        background.repeat(SWEEP_INTERVAL, environment.transactions()::sweep);
+        background.repeat(PATROL_INTERVAL, environment.transactions()::patrol);
 
-        repeat(FLUSH_INTERVAL, environment.catalog().timeline()::flush);
-        repeat(FLUSH_INTERVAL, environment.catalog().events()::flush);
-        repeat(COMPACTION_INTERVAL, compactor::runRound);
-        repeat(SWEEP_INTERVAL, upkeep::sweep);
+        background.repeat(FLUSH_INTERVAL, environment.catalog().timeline()::flush);
+        background.repeat(FLUSH_INTERVAL, environment.catalog().events()::flush);
+        background.repeat(COMPACTION_INTERVAL, () -> {
+            if (membership.runsUpkeep()) {
+                compactor.runRound();
+            }
+        });
+        background.repeat(PATROL_INTERVAL, upkeep::sweepIfDue);
+        if (membership.isShared()) {
+            background.repeat(PATROL_INTERVAL, environment.transactions()::followOthers);
+        }
     }
 
     public static Services open(ServicesConfig config) {
         return open(config, null);
     }
 
-    /// No other server may be using the catalog.
+    /// Opens the catalog, and joins its servers.
     ///
     /// @param issuer of OAuth tokens; null for none
     public static Services open(ServicesConfig config, @Nullable OidcIssuer issuer) {
@@ -92,7 +94,8 @@ public final class Services implements AutoCloseable {
         }
         try {
             Installation.prepare(catalog, config.store(), config.adminPassword());
-            catalog.servers().join(Membership.RELEASE, false);
+            var journal = new Journal(catalog, config.clock());
+            Membership.join(catalog, journal, config.catalog() instanceof CatalogLocation.Postgres);
             return new Services(
                     new Environment(
                             catalog,
@@ -106,7 +109,7 @@ public final class Services implements AutoCloseable {
                             new PlanCache(),
                             new ResultCache(),
                             new ClusteringState(),
-                            new Journal(catalog, config.clock())),
+                            journal),
                     issuer);
         } catch (RuntimeException failure) {
             catalog.close();
@@ -154,6 +157,15 @@ public final class Services implements AutoCloseable {
         return environment.catalog();
     }
 
+    public Membership membership() {
+        return membership;
+    }
+
+    /// Signs the URLs of chunks and files.
+    public byte[] signingKey() {
+        return environment.catalog().urlSigningKey();
+    }
+
     public Upkeep upkeep() {
         return upkeep;
     }
@@ -175,18 +187,6 @@ public final class Services implements AutoCloseable {
         environment.kernel().evaluate(List.of(new Literal(DataType.INTEGER, Value.of(1))), Settings.DEFAULTS);
     }
 
-    private void repeat(Duration interval, Runnable job) {
-        Runnable guarded = () -> {
-            try {
-                job.run();
-            } catch (RuntimeException | Error failure) {
-                // The executor would never run the job again, and say nothing.
-                LOG.warn("Upkeep failed, and will be tried again", failure);
-            }
-        };
-        var _ = background.scheduleWithFixedDelay(guarded, 0, interval.toMillis(), TimeUnit.MILLISECONDS);
-    }
-
     @Override
     public void close() {
         compactor.stop();
@@ -198,7 +198,7 @@ public final class Services implements AutoCloseable {
         try (Catalog catalog = environment.catalog()) {
             catalog.timeline().flush();
             catalog.events().flush();
-            membership.close();
+            membership.leave();
         }
     }
 }

@@ -7,13 +7,13 @@ import firn.services.history.Cleanup;
 import firn.services.history.Rekeying;
 import firn.services.query.Queries;
 import firn.services.session.Sessions;
-import firn.services.statement.PartitionCache;
 import firn.storage.ObjectStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.function.BooleanSupplier;
 
 /// Deletes what has expired: sessions, replies, the chunks of results, history, and files that nothing names.
 /// Rotates keys too.
@@ -21,18 +21,20 @@ public final class Upkeep {
     /// So that clean-up does not wait for a long rekeying, which the next round goes on with.
     private static final Duration REKEYING_PER_ROUND = Duration.ofMinutes(10);
 
+    private static final Duration INTERVAL = Duration.ofMinutes(10);
     private static final Duration EXPIRED_TOKEN_RETENTION = Duration.ofDays(7);
 
     private final Catalog catalog;
     private final ObjectStore store;
     private final InstantSource clock;
-    private final PartitionCache partitions;
+    private final BooleanSupplier holdsLease;
+    private long nextRoundNanos = System.nanoTime();
     private volatile boolean stopped;
 
-    Upkeep(Catalog catalog, ObjectStore store, PartitionCache partitions, InstantSource clock) {
+    Upkeep(Catalog catalog, ObjectStore store, BooleanSupplier holdsLease, InstantSource clock) {
         this.catalog = catalog;
         this.store = store;
-        this.partitions = partitions;
+        this.holdsLease = holdsLease;
         this.clock = clock;
     }
 
@@ -41,13 +43,26 @@ public final class Upkeep {
         stopped = true;
     }
 
+    /// Runs a round if this server has the lease on upkeep, and has run none lately.
+    void sweepIfDue() {
+        if (holdsLease.getAsBoolean() && System.nanoTime() - nextRoundNanos >= 0) {
+            try {
+                sweep();
+            } finally {
+                nextRoundNanos = System.nanoTime() + INTERVAL.toNanos();
+            }
+        }
+    }
+
     /// Runs one round. The server does so by itself every few minutes.
     public synchronized void sweep() {
         Instant now = clock.instant();
         catalog.sessions().deleteExpired(now.minus(Sessions.MASTER_VALIDITY));
         catalog.temporaryObjects().dropAbandoned();
         catalog.counters().forgetPurged();
+        catalog.clusteringErrors().forgetPurged();
         catalog.loginFailures().deleteExpired(now);
+        catalog.passwordTickets().deleteExpired(now);
         catalog.accessTokens().deleteExpired(now.minus(EXPIRED_TOKEN_RETENTION));
         catalog.queries().deleteFinished(now.minus(Queries.RETENTION));
         Instant oldest = now.minus(Events.RETENTION);
@@ -62,7 +77,8 @@ public final class Upkeep {
 
     private void rekey() {
         long deadline = System.nanoTime() + REKEYING_PER_ROUND.toNanos();
-        new Rekeying(catalog, store, partitions::forget, () -> !stopped && System.nanoTime() - deadline < 0).run();
+        new Rekeying(catalog, store, () -> !stopped && holdsLease.getAsBoolean() && System.nanoTime() - deadline < 0)
+                .run();
     }
 
     /// A step that fails holds up no other.

@@ -37,6 +37,7 @@ final class LocalServices implements AutoCloseable {
     static final String PASSWORD = "Local-Passw0rd-only";
 
     private final Path folder;
+    private final Path cache;
     private final CatalogLocation catalog;
     private ExternalAccess access = ExternalAccess.NONE;
     private volatile Duration ahead = Duration.ZERO;
@@ -59,6 +60,16 @@ final class LocalServices implements AutoCloseable {
     }
 
     LocalServices(Path folder, CatalogLocation catalog) {
+        this(folder, catalog, folder.resolve("cache"));
+    }
+
+    /// Another server of this installation, whose catalog must be in PostgreSQL.
+    LocalServices newPeer() {
+        return new LocalServices(folder, catalog, folder.resolve("cache-" + UUID.randomUUID()));
+    }
+
+    private LocalServices(Path folder, CatalogLocation catalog, Path cache) {
+        this.cache = cache;
         this.folder = folder;
         this.catalog = catalog;
         services = open();
@@ -74,7 +85,7 @@ final class LocalServices implements AutoCloseable {
     private Services open() {
         var store = StoreLocation.Folder.of(folder.resolve("objects"));
         var compute = new ComputeConfig(
-                store, folder.resolve("cache"), new SeparateJvm(folder.resolve("warehouse.log")), 1L << 30, 1L << 28);
+                store, cache, new SeparateJvm(folder.resolve("warehouse.log")), 1L << 30, 1L << 28);
         return Services.open(new ServicesConfig(
                 catalog,
                 rootKey(),

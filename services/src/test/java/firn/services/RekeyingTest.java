@@ -169,7 +169,7 @@ class RekeyingTest {
             assertThat(history.problems()).isEmpty();
         }
         for (int calls = 0; calls < 3; calls++) {
-            var rekeying = new Rekeying(catalog, HookedStore.failingAfter(calls, store), _ -> {}, () -> true);
+            var rekeying = new Rekeying(catalog, HookedStore.failingAfter(calls, store), () -> true);
             assertThatThrownBy(rekeying::run).hasMessageContaining("the store is down");
             assertThat(history.problems()).isEmpty();
         }

@@ -9,7 +9,6 @@ import firn.catalog.SessionState;
 import firn.services.session.Authenticator;
 import firn.services.session.Login;
 import firn.services.session.Sessions;
-import firn.services.statement.PartitionCache;
 import firn.sql.ErrorCode;
 import firn.sql.SessionParameter;
 import firn.sql.SqlException;
@@ -121,7 +120,7 @@ class SessionsTest {
 
     private void pass(Duration time) {
         now = now.plus(time);
-        new Upkeep(catalog, store("objects"), new PartitionCache(), () -> now).sweep();
+        new Upkeep(catalog, store("objects"), () -> true, () -> now).sweep();
     }
 
     private ObjectStore store(String name) {

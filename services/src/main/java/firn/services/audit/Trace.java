@@ -10,6 +10,7 @@ import firn.catalog.Session;
 import firn.catalog.SessionState;
 import firn.catalog.Snapshot;
 import firn.services.compute.Progress;
+import firn.catalog.Timeline;
 import firn.services.reply.DmlCounts;
 import firn.services.reply.Outcome;
 import firn.services.reply.StatementType;
@@ -20,6 +21,7 @@ import firn.warehouse.api.QueryResult;
 import firn.warehouse.api.Usage;
 import firn.warehouse.result.Results;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -64,6 +66,7 @@ public final class Trace implements Progress {
     private @Nullable ParsedStatement parsed;
     private Event.@Nullable Caller caller;
     private Event.@Nullable Accesses accesses;
+    private Timeline.@Nullable Reading point;
     private boolean hasUsedWarehouse;
     private boolean hasReusedResult;
     private boolean showsWork;
@@ -149,6 +152,19 @@ public final class Trace implements Progress {
 
     private synchronized void forgetConsequencesAfter(int count) {
         consequences.subList(count, consequences.size()).clear();
+    }
+
+    /// Makes the statement a point to travel to.
+    public synchronized void markPoint(Snapshot read, Instant time) {
+        point = new Timeline.Reading(queryId, read.number(), time);
+    }
+
+    synchronized Optional<Timeline.Reading> point() {
+        return Optional.ofNullable(point);
+    }
+
+    synchronized boolean hasBegun() {
+        return parsed != null;
     }
 
     long accountId() {

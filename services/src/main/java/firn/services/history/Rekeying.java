@@ -9,7 +9,6 @@ import firn.storage.crypto.EncryptedObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /// One round of moving files from keys that have been retired for a year to active ones. It can stop at any step.
@@ -17,16 +16,13 @@ public final class Rekeying {
     private final Catalog catalog;
     private final KeyRotation rotation;
     private final ObjectStore store;
-    private final LongConsumer forgetPartitions;
     private final BooleanSupplier mayGoOn;
     private @Nullable SqlException firstFailure;
 
-    /// @param forgetPartitions is told each table whose partitions have new keys
-    public Rekeying(Catalog catalog, ObjectStore store, LongConsumer forgetPartitions, BooleanSupplier mayGoOn) {
+    public Rekeying(Catalog catalog, ObjectStore store, BooleanSupplier mayGoOn) {
         this.catalog = catalog;
         this.rotation = catalog.keyRotation();
         this.store = store;
-        this.forgetPartitions = forgetPartitions;
         this.mayGoOn = mayGoOn;
     }
 
@@ -55,7 +51,7 @@ public final class Rekeying {
                 }
             }
             if (!copied.isEmpty()) {
-                rotation.repoint(copied, forgetPartitions);
+                rotation.repoint(copied);
             }
         } finally {
             // Clean-up deletes the copies that no row took.

@@ -1,7 +1,6 @@
 package firn.services.query;
 
 import firn.catalog.Session;
-import firn.services.compute.Cancellation;
 import firn.services.reply.Outcome;
 import firn.services.statement.OtherQueries;
 import firn.sql.ErrorCode;
@@ -14,7 +13,7 @@ import java.util.function.LongPredicate;
 ///
 /// @param piped the steps before it in its `->>` chain
 record Neighbours(
-        QueryRegistry registry, Session session, Cancellation cancellation, QueryIds earlier, List<String> piped)
+        QueryRegistry registry, Session session, LocalQuery own, QueryRegistry.Earlier earlier, List<String> piped)
         implements OtherQueries {
     @Override
     public Optional<String> earlierId(long which) {
@@ -29,10 +28,10 @@ record Neighbours(
     @Override
     public Outcome.Rows result(String queryId) {
         Query query = registry.find(session, queryId).orElseThrow(() -> Queries.notFound(queryId));
-        if (query.outcome().isEmpty() && query.cancellation().equals(cancellation)) {
+        if (query.outcome().isEmpty() && isOwn(query)) {
             throw Queries.notFound(queryId);
         }
-        if (cancellation.await(query.ending()) instanceof Outcome.Rows rows) {
+        if (query.await(own.cancellation()) instanceof Outcome.Rows rows) {
             return rows;
         }
         throw new SqlException(
@@ -54,25 +53,27 @@ record Neighbours(
     @Override
     public void cancelAllOfUser(long userId) {
         registry.running().stream()
-                .filter(query -> query.identity().userId() == userId
-                        && !query.cancellation().equals(cancellation))
+                .filter(query -> query.identity().userId() == userId && !isOwn(query))
                 .forEach(Query::cancel);
     }
 
     @Override
     public void discloseOnce(String queryId, Outcome reply) {
-        registry.find(session, queryId).orElseThrow().discloseOnce(reply);
+        registry.runningHere(queryId).orElseThrow().discloseOnce(reply);
     }
 
-    /// The statements of one request share its cancellation.
     @Override
     public int cancelAll(long sessionId, LongPredicate ofUser) {
         List<Query> running = registry.running().stream()
                 .filter(query -> query.identity().sessionId() == sessionId
                         && ofUser.test(query.identity().userId())
-                        && !query.cancellation().equals(cancellation))
+                        && !isOwn(query))
                 .toList();
         running.forEach(Query::cancel);
-        return (int) running.stream().map(Query::cancellation).distinct().count();
+        return (int) running.stream().map(Query::rootId).distinct().count();
+    }
+
+    private boolean isOwn(Query query) {
+        return query.rootId().equals(own.rootId());
     }
 }

@@ -1,12 +1,15 @@
 package firn.services.query;
 
+import firn.catalog.QueryClaims;
 import firn.catalog.QueryStore;
 import firn.catalog.Session;
 import firn.services.compute.Cancellation;
 import firn.services.statement.Environment;
 import firn.sql.ErrorCode;
+import firn.sql.SessionParameter;
 import firn.sql.SqlException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -24,26 +27,31 @@ public final class Queries implements AutoCloseable {
     private final ParsedQueries parsedQueries = new ParsedQueries();
     private final StatementThreads threads = new StatementThreads();
 
-    /// Fails the queries that the last server left running.
     public Queries(Environment environment) {
         this.environment = environment;
-        this.registry = new QueryRegistry(environment.catalog().queries(), environment.clock());
+        this.registry = environment.catalog().servers().isShared()
+                ? new SharedRegistry(environment.catalog(), environment.clock(), environment.transactions())
+                : new SoleRegistry(environment.catalog(), environment.clock());
     }
 
     /// Starts a request, or finds the one that it repeats. Does not wait.
     public Query submit(Session session, QueryRequest request) {
         var identity = new QueryStore.Identity(
                 UUID.randomUUID().toString(), session.user().id(), session.id(), request.requestId());
-        Query query =
-                registry.register(new Query(identity, environment.catalog().queries(), request.async()));
-        if (!query.id().equals(identity.queryId())) {
-            return query;
+        boolean abortsIfLost = request.settingsIn(session).flag(SessionParameter.TRANSACTION_ABORT_ON_ERROR);
+        var query = new LocalQuery(
+                new QueryClaims.Claim(identity, identity.queryId(), request.async(), abortsIfLost), registry);
+        // Made first: once the request is claimed, only running it answers its retries.
+        var run = new RequestRun(environment, registry, parsedQueries, session, request, query);
+        Query first = registry.register(query, !request.bindings().describing());
+        if (!first.id().equals(query.id())) {
+            return first;
         }
         try {
             if (request.async()) {
-                query.keep();
+                registry.keep(query);
             }
-            if (!threads.offer(new RequestRun(environment, registry, parsedQueries, session, request, query))) {
+            if (!threads.offer(run)) {
                 query.cancel(new SqlException(
                         ErrorCode.CANCELED,
                         "SQL execution canceled: %d requests are already queued."
@@ -73,19 +81,38 @@ public final class Queries implements AutoCloseable {
     /// Stops what a closed session was waiting for. Its asynchronous queries go on, for another session to collect.
     public void endSession(Session session) {
         for (Query query : registry.running()) {
-            if (query.identity().sessionId() == session.id() && !query.isAsync()) {
+            if (query.identity().sessionId() == session.id() && !query.claim().isAsync()) {
                 query.cancel();
             }
         }
         registry.forget(session);
     }
 
+    /// The requests that are queued or running on this server.
+    public List<Query> inHand() {
+        return registry.runningHere().stream()
+                .filter(query -> query.id().equals(query.rootId()))
+                .map(Query.class::cast)
+                .toList();
+    }
+
+    /// For one of several servers, to be called often.
+    public void catchUp() {
+        registry.catchUp();
+    }
+
+    /// Stops this server's statements, without waiting for them or for the catalog.
+    public void failAll(SqlException reason) {
+        registry.runningHere().forEach(query -> query.cancellation().cancel(reason));
+    }
+
     @Override
     public void close() {
         threads.shutdown();
         var stopping = new SqlException(ErrorCode.CANCELED, "SQL execution canceled: the server is stopping.");
-        registry.running().forEach(query -> query.cancel(stopping));
-        CompletableFuture.allOf(registry.running().stream().map(Query::ending).toArray(CompletableFuture<?>[]::new))
+        registry.runningHere().forEach(query -> query.cancel(stopping));
+        CompletableFuture.allOf(
+                        registry.runningHere().stream().map(LocalQuery::ending).toArray(CompletableFuture<?>[]::new))
                 .completeOnTimeout(null, STOP_TIMEOUT_SECONDS, TimeUnit.SECONDS)
                 .join();
     }

@@ -1,7 +1,10 @@
 package firn.services.query;
 
+import firn.catalog.Session;
 import firn.planner.Bindings;
 import firn.sql.SessionParameter;
+import firn.sql.Settings;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,4 +20,10 @@ public record QueryRequest(
         Bindings bindings,
         Map<SessionParameter, String> parameters,
         long timeoutSeconds,
-        boolean async) {}
+        boolean async) {
+    Settings settingsIn(Session session) {
+        Map<SessionParameter, String> changed = new HashMap<>(session.settings().changed());
+        changed.putAll(parameters);
+        return new Settings(changed);
+    }
+}

@@ -30,9 +30,7 @@ import firn.sql.value.Value;
 import firn.warehouse.result.Results;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -51,7 +49,7 @@ final class RequestRun implements Runnable {
     private final QueryRegistry registry;
     private final ParsedQueries parsedQueries;
     private final QueryRequest request;
-    private final Query query;
+    private final LocalQuery query;
     private final Cancellation cancellation;
     private Session session;
     private int bindsUsed;
@@ -65,7 +63,7 @@ final class RequestRun implements Runnable {
             ParsedQueries parsedQueries,
             Session session,
             QueryRequest request,
-            Query query) {
+            LocalQuery query) {
         this.parsedQueries = parsedQueries;
         this.environment = environment;
         this.registry = registry;
@@ -83,11 +81,11 @@ final class RequestRun implements Runnable {
 
     @Override
     public void run() {
-        if (query.claim()) {
-            query.finish(recorded(
+        if (query.take()) {
+            record(
                     query,
                     request.text(),
-                    trace -> cancellation.within(request.timeoutSeconds(), () -> runRequest(trace))));
+                    trace -> cancellation.within(request.timeoutSeconds(), () -> runRequest(trace)));
         }
     }
 
@@ -111,10 +109,10 @@ final class RequestRun implements Runnable {
 
     /// The first failure ends the request, and the statements before it stand.
     private Outcome runBatch(List<String> texts) {
-        query.keep();
+        registry.keep(query);
         List<Outcome.Child> children = new ArrayList<>();
         for (String text : texts) {
-            Query child = runChild(text, (own, trace) -> runChain(own, trace, text, true));
+            LocalQuery child = runChild(text, (own, trace) -> runChain(own, trace, text, true));
             Outcome outcome = child.outcome().orElseThrow();
             if (!(outcome instanceof Outcome.Rows rows)) {
                 return outcome;
@@ -141,18 +139,20 @@ final class RequestRun implements Runnable {
                 Clearance.NONE);
     }
 
-    private Query runChild(String text, BiFunction<Query, Trace, Outcome> work) {
-        Query child = registry.register(query.child());
-        child.finish(recorded(child, text, trace -> work.apply(child, trace)));
+    private LocalQuery runChild(String text, BiFunction<LocalQuery, Trace, Outcome> work) {
+        LocalQuery child = query.child();
+        registry.register(child, false);
+        record(child, text, trace -> work.apply(child, trace));
+        child.ending().join();
         if (!request.bindings().describing()) {
-            child.keep();
+            registry.keep(child);
         }
         environment.catalog().sessions().state(session.id()).ifPresent(state -> session = session.with(state));
         return child;
     }
 
     /// Runs a statement after those that `->>` puts before it. As in a batch, the first failure ends it.
-    private Outcome runChain(Query owner, Trace trace, String text, boolean inBatch) {
+    private Outcome runChain(LocalQuery owner, Trace trace, String text, boolean inBatch) {
         List<String> steps;
         try {
             steps = SqlParser.steps(text);
@@ -162,8 +162,8 @@ final class RequestRun implements Runnable {
         }
         List<String> piped = new ArrayList<>();
         for (String step : steps.subList(0, steps.size() - 1)) {
-            query.keep();
-            Query child =
+            registry.keep(query);
+            LocalQuery child =
                     runChild(step, (own, ownTrace) -> runStatement(own, ownTrace, step, true, List.copyOf(piped)));
             if (child.outcome().orElseThrow() instanceof Outcome.Failure failure) {
                 return failure;
@@ -173,7 +173,7 @@ final class RequestRun implements Runnable {
         return runStatement(owner, trace, steps.getLast(), inBatch || !piped.isEmpty(), piped);
     }
 
-    private Outcome runStatement(Query owner, Trace trace, String text, boolean inBatch, List<String> piped) {
+    private Outcome runStatement(LocalQuery owner, Trace trace, String text, boolean inBatch, List<String> piped) {
         Settings settings = settings();
         boolean describing = request.bindings().describing();
         try (var scope = new StatementScope(
@@ -181,8 +181,8 @@ final class RequestRun implements Runnable {
             try {
                 cancellation.check();
                 session = new Standing(environment.catalog(), environment.clock()).recheck(session);
-                QueryIds earlier = describing ? registry.earlier(session) : registry.follow(session, owner.id());
-                var others = new Neighbours(registry, session, cancellation, earlier, piped);
+                QueryRegistry.Earlier earlier = describing ? registry.earlier(session) : registry.follow(owner);
+                var others = new Neighbours(registry, session, owner, earlier, piped);
                 long timeout = settings.number(SessionParameter.STATEMENT_TIMEOUT_IN_SECONDS);
                 Outcome outcome = cancellation.within(timeout == 0 ? LONGEST_STATEMENT_SECONDS : timeout, () -> {
                     ParsedStatement parsed = parse(text, settings, inBatch);
@@ -255,21 +255,18 @@ final class RequestRun implements Runnable {
     }
 
     private Settings settings() {
-        Map<SessionParameter, String> changed = new HashMap<>(session.settings().changed());
-        changed.putAll(request.parameters());
-        return new Settings(changed);
+        return request.settingsIn(session);
     }
 
-    private Outcome recorded(Query owner, String text, Function<Trace, Outcome> work) {
+    private void record(LocalQuery owner, String text, Function<Trace, Outcome> work) {
         Trace trace = environment.journal().begin(session, owner.id(), text, settings());
         Outcome outcome = guarded(owner, () -> work.apply(trace));
         // Describing a dynamic PIVOT runs a query, whose values become the names of columns.
         boolean isIdle = request.bindings().describing() && !trace.hasRunTask();
-        environment.journal().end(trace, isIdle ? null : outcome);
-        return outcome;
+        registry.finish(owner, outcome, environment.journal().end(trace, isIdle ? null : outcome));
     }
 
-    private static Outcome guarded(Query query, Supplier<Outcome> work) {
+    private static Outcome guarded(LocalQuery query, Supplier<Outcome> work) {
         try {
             return work.get();
         } catch (SqlException failure) {

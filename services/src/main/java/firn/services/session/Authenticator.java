@@ -35,7 +35,7 @@ public final class Authenticator {
         this.issuer = issuer;
         this.attempts = attempts;
         this.standing = new Standing(catalog, clock);
-        this.throttle = new LoginThrottle(clock);
+        this.throttle = new LoginThrottle(catalog, clock);
         this.changes = new PasswordChanges(catalog, clock);
         this.passwords = new PasswordCheck(catalog, clock, throttle, changes);
     }

@@ -2,6 +2,7 @@ package firn.services.session;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import firn.catalog.Catalog;
 import firn.sql.ErrorCode;
 import firn.sql.SqlException;
 import java.net.InetAddress;
@@ -12,7 +13,8 @@ import java.util.HexFormat;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 
-/// Limits the failed logins from each address, and the logins that are under way, in bounded memory.
+/// Limits the failed logins from each address, and the logins that are under way, in bounded memory. Servers
+/// that share a catalog also count the failures there.
 final class LoginThrottle {
     static final int MAX_FAILURES = 60;
     static final Duration WINDOW = Duration.ofMinutes(1);
@@ -22,6 +24,7 @@ final class LoginThrottle {
     private static final int MAX_ADDRESSES = 100_000;
     private static final int NETWORK_BYTES = 8;
 
+    private final Catalog catalog;
     private final InstantSource clock;
     private final Semaphore places = new Semaphore(MAX_UNDER_WAY);
     private final Cache<String, Window> windows =
@@ -29,7 +32,8 @@ final class LoginThrottle {
 
     private record Window(Instant end, int failures) {}
 
-    LoginThrottle(InstantSource clock) {
+    LoginThrottle(Catalog catalog, InstantSource clock) {
+        this.catalog = catalog;
         this.clock = clock;
     }
 
@@ -48,6 +52,9 @@ final class LoginThrottle {
                             (_, window) -> window == null || !now.isBefore(window.end())
                                     ? new Window(now.plus(WINDOW), 1)
                                     : new Window(window.end(), window.failures() + 1));
+            if (catalog.servers().isShared()) {
+                catalog.loginFailures().add(subject(address), now, WINDOW);
+            }
             throw failure;
         } finally {
             places.release();
@@ -56,13 +63,18 @@ final class LoginThrottle {
 
     void check(String address) {
         Window window = windows.getIfPresent(key(address));
-        if (window != null
-                && window.failures() >= MAX_FAILURES
-                && clock.instant().isBefore(window.end())) {
+        Instant now = clock.instant();
+        if ((window != null && window.failures() >= MAX_FAILURES && now.isBefore(window.end()))
+                || (catalog.servers().isShared()
+                        && catalog.loginFailures().count(subject(address), now) >= MAX_FAILURES)) {
             throw new SqlException(
                     ErrorCode.TOO_MANY_LOGINS,
                     "Too many failed logins from %s. Try again in a minute.".formatted(address));
         }
+    }
+
+    private static String subject(String address) {
+        return "address " + key(address);
     }
 
     /// One IPv6 client has a whole /64 to choose from.

@@ -110,7 +110,7 @@ final class ClusteringReport {
         report.put("partition_depth_histogram", histogram);
         report.put(
                 "clustering_errors",
-                context.environment().clustering().failures(table.id()).stream()
+                context.catalog().clusteringErrors().of(table.id()).stream()
                         .limit(errorCount)
                         .map(failure -> new ShownError(TIME.format(failure.time()), failure.message()))
                         .toList());

@@ -2,6 +2,7 @@ package firn.services.statement;
 
 import firn.catalog.Catalog;
 import firn.catalog.CatalogObject;
+import firn.catalog.ClusteringErrors;
 import firn.catalog.Definition;
 import firn.catalog.PartitionChanges;
 import firn.catalog.Snapshot;
@@ -65,7 +66,6 @@ public final class Compactor {
     public synchronized void runRound() {
         long latest = catalog.snapshot().number();
         waiting.addAll(catalog.rewrites().tablesChangedAfter(seenCommit));
-        waiting.addAll(environment.clustering().takeAltered());
         seenCommit = latest;
         waiting.removeIf(this::compact);
     }
@@ -108,11 +108,10 @@ public final class Compactor {
             return compactSorted(table, partitions);
         } catch (SqlException failure) {
             cancellation.check();
-            environment
-                    .clustering()
-                    .noteFailure(
+            catalog.clusteringErrors()
+                    .add(
                             table.id(),
-                            new ClusteringState.Failure(
+                            new ClusteringErrors.Failure(
                                     environment.clock().instant(),
                                     "(%s) %s".formatted(failure.errorCode().code(), failure.getMessage())));
             if (!isOfKey(failure.errorCode())) {

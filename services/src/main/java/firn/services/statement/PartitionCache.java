@@ -8,9 +8,7 @@ import firn.planner.prune.PartitionList;
 import firn.planner.table.Partition;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
@@ -29,9 +27,6 @@ public final class PartitionCache {
             .<Long, Version>weigher((_, version) -> version.columnCount())
             .build();
 
-    /// How often each table was forgotten. Removing its list would not stop a statement that is making one from it.
-    private final Map<Long, Long> generations = new ConcurrentHashMap<>();
-
     private record Version(long generation, long number, List<Partition> partitions) {
         int columnCount() {
             return 1
@@ -41,13 +36,8 @@ public final class PartitionCache {
         }
     }
 
-    /// For a table whose partitions have changed without a new version, as they do when they get new keys.
-    public void forget(long tableId) {
-        generations.merge(tableId, 1L, Long::sum);
-    }
-
     List<Partition> partitions(Snapshot snapshot, long tableId) {
-        long generation = generations.getOrDefault(tableId, 0L);
+        long generation = snapshot.keyGeneration(tableId);
         long number = snapshot.version(tableId).number();
         Version cached = versions.getIfPresent(tableId);
         Version base = cached == null || cached.generation() != generation || cached.number() > number ? EMPTY : cached;

@@ -27,11 +27,6 @@ final class Past {
         this.now = now;
     }
 
-    /// Makes the statement a point to travel to.
-    void note(String queryId, Snapshot read) {
-        environment.catalog().timeline().note(queryId, read, now);
-    }
-
     Retained retained(Snapshot latest) {
         return new Retained(environment.catalog().timeline(), latest, now);
     }

@@ -42,7 +42,7 @@ public final class Statements {
             boolean hasRead =
                     trace.hasRunTask() || outcome instanceof Outcome.Download || statement instanceof Statement.Clone;
             reads.footprint().report(trace, hasRead, reads.hasConcealed());
-            context.past().note(invocation.identity().queryId(), context.snapshot());
+            trace.markPoint(context.snapshot(), context.now());
             return outcome;
         } catch (SqlException failure) {
             throw Secrets.scrub(failure, invocation.parsed());

@@ -86,11 +86,7 @@ final class TableAlteration {
         for (int round = 0; round < MAX_ROUNDS; round++) {
             rows.catchUp();
             try {
-                Outcome outcome = context.commit(change -> publish(change, after, constraints, properties));
-                if (!after.clusterBy().equals(before.clusterBy()) || after.reclusters() != before.reclusters()) {
-                    context.environment().clustering().noteAltered(table.id());
-                }
-                return outcome;
+                return context.commit(change -> publish(change, after, constraints, properties));
             } catch (CommitConflictException _) {
                 // More rows came.
             }

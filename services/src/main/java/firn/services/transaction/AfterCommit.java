@@ -21,6 +21,16 @@ final class AfterCommit {
         queue.add(new Waiting(transactionId, work));
     }
 
+    /// For transactions that another server has committed.
+    void catchUp() {
+        queue.stream()
+                .map(Waiting::transactionId)
+                .distinct()
+                .filter(transactions::hasCommitted)
+                .toList()
+                .forEach(this::committed);
+    }
+
     /// Runs what waited for a transaction that has just committed, and forgets what waits in vain.
     void committed(long transactionId) {
         for (Waiting waiting : List.copyOf(queue)) {

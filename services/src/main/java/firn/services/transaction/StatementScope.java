@@ -83,7 +83,10 @@ public final class StatementScope implements AutoCloseable {
             throw Transaction.ended(intended);
         }
         if (joined == null && !settings.flag(SessionParameter.AUTOCOMMIT)) {
-            joined = transactions.begin(session, null, isolation());
+            joined = catalog.atomically(() -> {
+                requireOwn();
+                return transactions.begin(session, null, isolation());
+            });
             intended = joined.id();
         }
     }
@@ -119,6 +122,7 @@ public final class StatementScope implements AutoCloseable {
         claimsLocks = true;
         Locks locks = catalog.locks();
         Locks.Claim claim = catalog.atomically(() -> {
+            requireOwn();
             Transaction owner = joined == null
                     ? transactions.beginFor(session, identity.queryId())
                     : transactions.requireRunning(joined.id());
@@ -292,12 +296,15 @@ public final class StatementScope implements AutoCloseable {
         }
     }
 
-    /// Returns why the transaction can never commit. A failure of the catalog is thrown, and leaves it open.
+    /// Returns why the transaction can never commit. A failure of the catalog or of this server is thrown, and leaves
+    /// it
+    /// open.
     private @Nullable SqlException tryCommit(Runnable commit) {
         // An abort may be among them.
         manager.finishLeftovers();
         try {
             catalog.atomically(() -> {
+                requireOwn();
                 commit.run();
                 return true;
             });
@@ -305,14 +312,20 @@ public final class StatementScope implements AutoCloseable {
         } catch (CommitConflictException conflict) {
             return new SqlException(ErrorCode.WRITE_CONFLICT, String.valueOf(conflict.getMessage()));
         } catch (SqlException failure) {
-            if (failure.errorCode() == ErrorCode.STORAGE_FAILURE) {
+            if (failure.errorCode() == ErrorCode.STORAGE_FAILURE || failure.errorCode() == ErrorCode.CANCELED) {
                 throw failure;
             }
             return failure;
         }
     }
 
+    /// For each write that changes a transaction or commits.
+    private void requireOwn() {
+        catalog.claims().requireOwn(identity.queryId());
+    }
+
     private Outcome store(Outcome reply) {
+        requireOwn();
         catalog.queries().put(identity, StoredOutcome.write(reply));
         return reply;
     }

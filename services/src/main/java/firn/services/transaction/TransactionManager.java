@@ -35,13 +35,10 @@ public final class TransactionManager {
 
     private record Activity(int running, Instant last) {}
 
-    /// No other server may be using the catalog: what the last one left open is rolled back.
     public TransactionManager(Catalog catalog, InstantSource clock) {
         this.catalog = catalog;
         this.clock = clock;
         this.afterCommit = new AfterCommit(catalog.transactions());
-        catalog.transactions().abortAll("the server restarted");
-        catalog.writesInFlight().abandonAll();
     }
 
     AfterCommit afterCommit() {
@@ -64,6 +61,8 @@ public final class TransactionManager {
                     .holder(tableId)
                     .flatMap(held -> transactions.find(held.claim().transactionId()))
                     .filter(holder -> !activityBySession.containsKey(holder.sessionId()))
+                    .filter(holder ->
+                            !catalog.servers().isShared() || !catalog.claims().isActive(holder.sessionId(), idleSince))
                     .ifPresent(this::abortIdle);
         }
     }
@@ -73,6 +72,12 @@ public final class TransactionManager {
         Instant longAgo = clock.instant().minus(LONGEST_REQUEST);
         catalog.transactions().deleteAborted(longAgo);
         catalog.transactions().deleteEnded(longAgo);
+    }
+
+    /// Does this server's part for the transactions that have ended through another.
+    public void followOthers() {
+        afterCommit.catchUp();
+        catalog.transactions().forgetEnded();
     }
 
     Catalog catalog() {
@@ -97,7 +102,11 @@ public final class TransactionManager {
         }
     }
 
-    void finishLeftovers() {
+    public boolean hasLeftovers() {
+        return !unfinished.isEmpty();
+    }
+
+    public void finishLeftovers() {
         for (Runnable work = unfinished.peek(); work != null; work = unfinished.peek()) {
             work.run();
             unfinished.remove(work);
