@@ -1,6 +1,7 @@
 package firn.services;
 
 import firn.catalog.Catalog;
+import firn.catalog.CatalogLocation;
 import firn.catalog.TableKeys;
 import firn.catalog.UnknownCatalogFormatException;
 import firn.planner.plan.Expression.Literal;

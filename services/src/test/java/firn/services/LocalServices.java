@@ -84,8 +84,8 @@ final class LocalServices implements AutoCloseable {
 
     private Services open() {
         var store = StoreLocation.Folder.of(folder.resolve("objects"));
-        var compute = new ComputeConfig(
-                store, cache, new SeparateJvm(folder.resolve("warehouse.log")), 1L << 30, 1L << 28);
+        var compute =
+                new ComputeConfig(store, cache, new SeparateJvm(folder.resolve("warehouse.log")), 1L << 30, 1L << 28);
         return Services.open(new ServicesConfig(
                 catalog,
                 rootKey(),
