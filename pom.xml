@@ -217,6 +217,11 @@
         <version>7.3.0</version>
       </dependency>
       <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-registry-prometheus</artifactId>
+        <version>1.18.0</version>
+      </dependency>
+      <dependency>
         <groupId>io.trino.tpcds</groupId>
         <artifactId>tpcds</artifactId>
         <version>1.7</version>

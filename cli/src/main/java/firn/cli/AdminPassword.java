@@ -1,5 +1,6 @@
 package firn.cli;
 
+import java.io.PrintStream;
 import java.security.SecureRandom;
 import java.util.stream.Collectors;
 
@@ -11,7 +12,7 @@ final class AdminPassword {
     private AdminPassword() {}
 
     /// A generated password is printed before it is stored, so that no crash can lock its user out.
-    static String choose(String introduction) {
+    static String choose(PrintStream out, String introduction) {
         String given = System.getenv("FIRN_ADMIN_PASSWORD");
         if (given != null && !given.isEmpty()) {
             return given;
@@ -20,7 +21,7 @@ final class AdminPassword {
                 .ints(LENGTH, 0, ALPHABET.length())
                 .mapToObj(index -> ALPHABET.substring(index, index + 1))
                 .collect(Collectors.joining());
-        System.out.printf("%s is shown only this once:%n%n    %s%n%n", introduction, made);
+        out.printf("%s is shown only this once:%n%n    %s%n%n", introduction, made);
         return made;
     }
 }

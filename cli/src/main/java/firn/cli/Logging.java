@@ -10,6 +10,7 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxy;
 import ch.qos.logback.core.Appender;
 import ch.qos.logback.core.ConsoleAppender;
+import ch.qos.logback.core.Layout;
 import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import ch.qos.logback.core.rolling.FixedWindowRollingPolicy;
@@ -18,6 +19,7 @@ import ch.qos.logback.core.rolling.SizeBasedTriggeringPolicy;
 import ch.qos.logback.core.spi.ContextAwareBase;
 import ch.qos.logback.core.util.FileSize;
 import firn.sql.Traces;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import org.slf4j.LoggerFactory;
 
@@ -31,16 +33,25 @@ public final class Logging extends ContextAwareBase implements Configurator {
     public ExecutionStatus configure(LoggerContext loggers) {
         var console = new ConsoleAppender<ILoggingEvent>();
         console.setTarget("System.err");
-        use(loggers, start(loggers, console, new PatternLayout()));
+        use(loggers, start(loggers, console, asText(new PatternLayout())));
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
 
     /// @param log gets no failure's message that could quote a user's value
     /// @param incidents gets everything
     static void toFiles(Path log, Path incidents) {
+        toFiles(log, incidents, false);
+    }
+
+    /// @param isJson for the log, which then goes to standard output too
+    static void toFiles(Path log, Path incidents, boolean isJson) {
         var loggers = (LoggerContext) LoggerFactory.getILoggerFactory();
-        use(loggers, start(loggers, rolling(loggers, log), new WithoutValues()));
-        var inFull = start(loggers, rolling(loggers, incidents), new PatternLayout());
+        use(loggers, start(loggers, rolling(loggers, log), isJson ? new JsonLines() : asText(new WithoutValues())));
+        if (isJson) {
+            loggers.getLogger(org.slf4j.Logger.ROOT_LOGGER_NAME)
+                    .addAppender(start(loggers, new ConsoleAppender<>(), new JsonLines()));
+        }
+        var inFull = start(loggers, rolling(loggers, incidents), asText(new PatternLayout()));
         var onlyWarnings = new ThresholdFilter();
         onlyWarnings.setLevel(Level.WARN.toString());
         onlyWarnings.start();
@@ -87,14 +98,19 @@ public final class Logging extends ContextAwareBase implements Configurator {
         return appender;
     }
 
-    private static Appender<ILoggingEvent> start(
-            LoggerContext loggers, OutputStreamAppender<ILoggingEvent> appender, PatternLayout layout) {
-        layout.setContext(loggers);
+    private static PatternLayout asText(PatternLayout layout) {
         layout.setPattern(LINE);
+        return layout;
+    }
+
+    private static Appender<ILoggingEvent> start(
+            LoggerContext loggers, OutputStreamAppender<ILoggingEvent> appender, Layout<ILoggingEvent> layout) {
+        layout.setContext(loggers);
         layout.start();
         var encoder = new LayoutWrappingEncoder<ILoggingEvent>();
         encoder.setContext(loggers);
         encoder.setLayout(layout);
+        encoder.setCharset(StandardCharsets.UTF_8);
         encoder.start();
         appender.setContext(loggers);
         appender.setEncoder(encoder);

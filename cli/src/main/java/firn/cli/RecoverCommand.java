@@ -49,7 +49,10 @@ final class RecoverCommand implements Callable<Integer> {
                     .find(account.toUpperCase(Locale.ROOT), Sessions.name(name).orElse(""))
                     .orElseThrow(() -> new StartupException("Account %s has no user %s.".formatted(account, name)));
             User user = Recovery.reset(
-                    catalog, found, AdminPassword.choose("The new password of " + found.name()), liftsPolicy);
+                    catalog,
+                    found,
+                    AdminPassword.choose(System.out, "The new password of " + found.name()),
+                    liftsPolicy);
             System.out.printf(
                     "Log in to account %s as %s, with the new password.%n", user.accountName(), user.loginName());
             if (user.networkPolicyId().isPresent()) {

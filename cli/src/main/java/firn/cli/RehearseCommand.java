@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import firn.catalog.CatalogLocation;
 import firn.server.FirnServer;
+import firn.server.ServerConfig;
 import firn.services.Installation;
 import firn.services.Services;
 import firn.services.ServicesConfig;
@@ -63,7 +64,7 @@ final class RehearseCommand implements Callable<Integer> {
                 var socket =
                         ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0));
                 Services services = Services.open(config(folder, password));
-                FirnServer _ = FirnServer.start(services, socket, null)) {
+                FirnServer _ = FirnServer.start(services, socket, ServerConfig.PLAIN)) {
             origin = "http://127.0.0.1:" + socket.socket().getLocalPort();
             var login = Map.of(
                     "ACCOUNT_NAME",

@@ -2,6 +2,7 @@ package firn.cli;
 
 import com.sun.management.OperatingSystemMXBean;
 import firn.server.FirnServer;
+import firn.server.ServerConfig;
 import firn.services.Installation;
 import firn.services.Services;
 import firn.services.ServicesConfig;
@@ -20,14 +21,15 @@ import java.net.StandardSocketOptions;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -98,6 +100,9 @@ final class ServeCommand implements Callable<Integer> {
     @Mixin
     private OidcOptions oidc = new OidcOptions();
 
+    @Mixin
+    private FleetOptions fleet = new FleetOptions();
+
     @Override
     public Integer call() throws InterruptedException {
         if (port < 0 || port > MAX_PORT) {
@@ -110,11 +115,13 @@ final class ServeCommand implements Callable<Integer> {
         if (address.isUnresolved()) {
             throw new StartupException("--host %s is not a known address.".formatted(host));
         }
-        SSLContext encryption = tls.context(address.getAddress());
+        fleet.check();
+        var settings =
+                new ServerConfig(tls.context(address.getAddress()), fleet.trustedProxies(), fleet.metricsToken());
         OidcIssuer issuer = oidc.issuer();
         try (DataFolder folder = DataFolder.open(data.path());
                 ServerSocketChannel socket = bind(address)) {
-            serve(folder, socket, encryption, issuer);
+            serve(folder, socket, settings, issuer);
             return 0;
         } catch (IOException failure) {
             throw new StartupException("Cannot use the data folder %s: %s".formatted(data.path(), failure), failure);
@@ -122,9 +129,9 @@ final class ServeCommand implements Callable<Integer> {
     }
 
     private void serve(
-            DataFolder folder, ServerSocketChannel socket, @Nullable SSLContext encryption, @Nullable OidcIssuer issuer)
+            DataFolder folder, ServerSocketChannel socket, ServerConfig settings, @Nullable OidcIssuer issuer)
             throws IOException, InterruptedException {
-        Logging.toFiles(folder.log("server"), folder.incidents());
+        Logging.toFiles(folder.log("server"), folder.incidents(), fleet.logsJson());
         var address = (InetSocketAddress) socket.getLocalAddress();
         var store = StoreLocation.Folder.of(DataFolder.objects(folder.root()));
         var compute = new ComputeConfig(
@@ -142,19 +149,35 @@ final class ServeCommand implements Callable<Integer> {
                         compute,
                         InstantSource.system(),
                         () -> AdminPassword.choose(
+                                fleet.logsJson() ? System.err : System.out,
                                 "This is a new installation. The password of " + Installation.ADMIN)),
                 issuer);
         services.warmUp();
-        FirnServer server = FirnServer.start(services, socket, encryption);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            // Running queries are answered before their connections close.
-            services.queries().close();
-            server.close();
-            services.close();
-        }));
+        FirnServer server = FirnServer.start(services, socket, settings);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(services, server, fleet.drainLimit()), "stop"));
         LoggerFactory.getLogger(ServeCommand.class).info("Serving on {}", address);
-        announce(folder, address, encryption != null);
+        if (!fleet.logsJson()) {
+            announce(folder, address, settings.tls() != null);
+        }
         new CountDownLatch(1).await();
+    }
+
+    /// Only a server that shares its catalog has others to send its clients to.
+    private static void stop(Services services, FirnServer server, Duration drainLimit) {
+        Logger log = LoggerFactory.getLogger(ServeCommand.class);
+        if (services.membership().isShared()) {
+            log.info("Draining for at most {} seconds", drainLimit.toSeconds());
+            if (!server.drain(drainLimit)) {
+                log.warn(
+                        "Draining has reached its limit, with {} requests to cancel",
+                        services.queries().inHand().size());
+            }
+        }
+        // Running queries are answered before their connections close.
+        services.queries().close();
+        server.close();
+        services.close();
+        log.info("Stopped");
     }
 
     private ServerSocketChannel bind(InetSocketAddress address) throws IOException {

@@ -19,6 +19,9 @@ class ServeOptionsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --host=0.0.0.0                                      | or else --allow-unencrypted
+            --trusted-proxies=10.0.0.0/8,balancer               | balancer is neither an address nor a range
+            --drain-timeout=-1                                  | must be from 0
+            --log-format=xml                                    | must be text or json
             --tls-cert=FILE                                     | need each other
             --tls-cert=FILE --tls-key=FILE                      | has no certificate in PEM
             --tls-cert=FILE.missing --tls-key=FILE              | is missing or cannot be read

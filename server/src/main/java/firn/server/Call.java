@@ -12,6 +12,7 @@ import firn.sql.ErrorCode;
 import firn.sql.SqlException;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -138,14 +139,17 @@ final class Call {
                 : context.req().getServerName() + ":" + context.req().getServerPort();
     }
 
-    /// The peer's. No header can change it.
+    /// The client's. No header can change it, but a trusted proxy's.
     String address() {
         return address(context);
     }
 
     static String address(Context context) {
-        return InetAddress.ofLiteral(context.req().getRemoteAddr().replaceAll("%.*|[\\[\\]]", ""))
-                .getHostAddress();
+        return peer(context.req()).getHostAddress();
+    }
+
+    static InetAddress peer(HttpServletRequest request) {
+        return InetAddress.ofLiteral(request.getRemoteAddr().replaceAll("%.*|[\\[\\]]", ""));
     }
 
     Session session(Sessions sessions) {

@@ -24,6 +24,10 @@ final class LocalServer implements AutoCloseable {
     final int port;
 
     LocalServer(Path folder) throws IOException {
+        this(folder, ServerConfig.PLAIN);
+    }
+
+    LocalServer(Path folder, ServerConfig config) throws IOException {
         var store = StoreLocation.Folder.of(folder.resolve("objects"));
         var compute = new ComputeConfig(
                 store, folder.resolve("cache"), new SeparateJvm(folder.resolve("log")), 1L << 30, 1L << 28);
@@ -37,7 +41,7 @@ final class LocalServer implements AutoCloseable {
                 () -> PASSWORD));
         var socket = ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         port = socket.socket().getLocalPort();
-        server = FirnServer.start(services, socket, null);
+        server = FirnServer.start(services, socket, config);
     }
 
     @Override

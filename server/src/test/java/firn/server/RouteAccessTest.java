@@ -38,6 +38,7 @@ class RouteAccessTest {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String QUERY = "/queries/v1/query-request";
     private static final String EMPTY = "{\"data\":null,\"code\":null,\"message\":null,\"success\":true}";
+    private static final String METRICS_TOKEN = "the-operators";
     private static final String PROOF = "the owner's";
 
     private final HttpClient http =
@@ -140,6 +141,14 @@ class RouteAccessTest {
                             .body()
                             .contains(id);
                 }),
+                // Its owner is the operator. A user's token counts in neither form.
+                entry("GET /metrics", (Entry) owner -> caller -> {
+                    String token = caller.equals(owner) ? METRICS_TOKEN : caller.token();
+                    return call(caller, "GET", "/metrics", "").status() != 403
+                            || send(request("GET", "/metrics", "").header("Authorization", "Bearer " + token))
+                                    .body()
+                                    .contains("firn_servers 1.0");
+                }),
                 entry("GET /files/{token}", byUrl("GET", "", this::downloadPath)),
                 entry("PUT /files/{token}", byUrl("PUT", "", owner -> uploadPath(owner, "a"))),
                 entry("PUT /files/{token}/{name}", byUrl("PUT", "/b", owner -> uploadPath(owner, "b"))),
@@ -151,7 +160,7 @@ class RouteAccessTest {
 
     @BeforeAll
     void start(@TempDir Path folder) throws IOException {
-        local = new LocalServer(folder);
+        local = new LocalServer(folder, new ServerConfig(null, List.of(), METRICS_TOKEN));
         Caller admin = login("firn", "admin");
         for (String sql : List.of(
                 "CREATE USER owner PASSWORD = 'p' DEFAULT_ROLE = sysadmin",
@@ -277,11 +286,19 @@ class RouteAccessTest {
     }
 
     private Reply call(Caller caller, String method, String path, String body) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + local.port + path))
-                .method(method, BodyPublishers.ofString(body));
+        HttpRequest.Builder request = request(method, path, body);
         if (!caller.token().isEmpty()) {
             request.header("Authorization", "Snowflake Token=\"" + caller.token() + "\"");
         }
+        return send(request);
+    }
+
+    private HttpRequest.Builder request(String method, String path, String body) {
+        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + local.port + path))
+                .method(method, BodyPublishers.ofString(body));
+    }
+
+    private Reply send(HttpRequest.Builder request) {
         try {
             HttpResponse<String> response = http.send(request.build(), BodyHandlers.ofString());
             return new Reply(response.statusCode(), response.body());

@@ -2,6 +2,7 @@ package firn.services;
 
 import firn.catalog.Catalog;
 import firn.catalog.CatalogLocation;
+import firn.catalog.Event;
 import firn.catalog.TableKeys;
 import firn.catalog.UnknownCatalogFormatException;
 import firn.planner.plan.Expression.Literal;
@@ -30,6 +31,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -160,6 +162,15 @@ public final class Services implements AutoCloseable {
 
     public Membership membership() {
         return membership;
+    }
+
+    public Vitals vitals() {
+        return Vitals.of(environment.catalog());
+    }
+
+    /// The one listener is told of this server's statements and logins as they end, and must be brief.
+    public void listen(Consumer<Event> listener) {
+        environment.journal().listen(listener);
     }
 
     /// Signs the URLs of chunks and files.

@@ -93,7 +93,6 @@ public final class Journal {
         }
     }
 
-    /// The one listener is told of this server's events as they happen, and must be brief.
     public void listen(Consumer<Event> only) {
         listener = only;
     }

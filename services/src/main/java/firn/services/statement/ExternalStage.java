@@ -89,7 +89,7 @@ final class ExternalStage implements Stage {
                     store.delete(file.location());
                 }
             } catch (SqlException failure) {
-                LOG.warn("{} was loaded, but not purged: {}", file.path(), failure.getMessage());
+                LOG.warn("A file in {} was loaded, but not purged: {}", place.root(), failure.errorCode());
             }
         }
     }
@@ -148,7 +148,8 @@ final class ExternalStage implements Stage {
         try {
             store.delete(key);
         } catch (SqlException failure) {
-            LOG.warn("{}{} is left from a failed unload: {}", place.root(), key, failure.getMessage());
+            // PARTITION BY puts values into a key.
+            LOG.warn("A file in {} is left from a failed unload: {}", place.root(), failure.errorCode());
         }
     }
 
