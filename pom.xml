@@ -22,6 +22,7 @@
     <module>kernel</module>
     <module>storage</module>
     <module>warehouse</module>
+    <module>cluster</module>
     <module>catalog</module>
     <module>services</module>
     <module>server</module>
@@ -39,6 +40,7 @@
     <errorprone.arguments>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.*</errorprone.arguments>
     <flyway.version>13.13.0</flyway.version>
     <parquet.version>1.17.1</parquet.version>
+    <spark.version>4.3.0</spark.version>
   </properties>
 
   <dependencyManagement>
@@ -119,6 +121,43 @@
         <groupId>firn</groupId>
         <artifactId>firn-cli</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>firn</groupId>
+        <artifactId>firn-cluster</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.spark</groupId>
+        <artifactId>spark-core_2.13</artifactId>
+        <version>${spark.version}</version>
+        <exclusions>
+          <!-- Logback is the logger, and nothing uses Spark's key-value stores. -->
+          <exclusion>
+            <groupId>org.apache.logging.log4j</groupId>
+            <artifactId>log4j-slf4j2-impl</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>org.rocksdb</groupId>
+            <artifactId>rocksdbjni</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.spark</groupId>
+        <artifactId>spark-kubernetes_2.13</artifactId>
+        <version>${spark.version}</version>
+        <exclusions>
+          <!-- Logback is the logger, and nothing uses Spark's key-value stores. -->
+          <exclusion>
+            <groupId>org.apache.logging.log4j</groupId>
+            <artifactId>log4j-slf4j2-impl</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>org.rocksdb</groupId>
+            <artifactId>rocksdbjni</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>ch.qos.logback</groupId>

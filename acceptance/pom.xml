@@ -16,6 +16,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>firn</groupId>
+      <artifactId>firn-cluster</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>net.snowflake</groupId>
       <artifactId>snowflake-jdbc</artifactId>
       <scope>test</scope>

@@ -56,5 +56,10 @@
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-column</artifactId>
     </dependency>
+    <dependency>
+      <groupId>firn</groupId>
+      <artifactId>firn-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

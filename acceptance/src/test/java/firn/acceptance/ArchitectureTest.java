@@ -10,7 +10,17 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final List<String> MODULES = List.of(
-            "sql", "planner", "kernel", "storage", "warehouse", "catalog", "services", "server", "bench", "cli");
+            "sql",
+            "planner",
+            "kernel",
+            "storage",
+            "warehouse",
+            "cluster",
+            "catalog",
+            "services",
+            "server",
+            "bench",
+            "cli");
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("firn");
@@ -40,6 +50,18 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.duckdb..")
+                .check(CLASSES);
+    }
+
+    /// It is on the class path only where there is a cluster.
+    @Test
+    void nothingDependsOnSparkOrItsModule() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("firn.cluster..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.apache.spark..", "scala..", "firn.cluster..")
                 .check(CLASSES);
     }
 

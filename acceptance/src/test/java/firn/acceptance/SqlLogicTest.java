@@ -11,7 +11,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.snowflake.client.api.connection.SnowflakeConnection;
@@ -20,7 +22,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /// Runs every `.slt` file through the JDBC driver, in a new database, once with JSON results and once with Arrow.
-/// `-Dslt=TEXT` runs only the files whose path contains the text. Steps are separated by blank lines:
+/// `-Dslt=REGEX` runs only the files in whose path it is found. Steps are separated by blank lines:
 ///
 /// ```text
 /// # A comment says where the expected answers come from.
@@ -46,28 +48,47 @@ import org.junit.jupiter.api.TestFactory;
 class SqlLogicTest {
     private static final Path ROOT = Path.of("src/test/resources/sql");
 
-    private record Step(int line, List<String> head, String sql, List<String> expected) {}
+    private record Step(int line, List<String> head, String sql, List<String> expected) {
+        Step inAnyOrder() {
+            String outermost = sql;
+            for (int depth = 0; depth < 20; depth++) {
+                outermost = outermost.replaceAll("\\([^()]*\\)", "");
+            }
+            boolean isOrdered = outermost.toUpperCase(Locale.ROOT).contains("ORDER BY");
+            return head.equals(List.of("query")) && !isOrdered
+                    ? new Step(line, List.of("query", "rowsort"), sql, expected)
+                    : this;
+        }
+    }
 
     @TestFactory
     List<DynamicTest> scripts() throws IOException {
+        return scripts(System.getProperty("slt", ""), List.of("JSON", "ARROW"), Server::shared, true);
+    }
+
+    /// @param wanted a regular expression that is sought in each file's path
+    /// @param keepsArrival whether rows that no ORDER BY orders come as they were inserted
+    static List<DynamicTest> scripts(String wanted, List<String> formats, Supplier<Server> server, boolean keepsArrival)
+            throws IOException {
         List<DynamicTest> tests = new ArrayList<>();
         try (Stream<Path> files = Files.walk(ROOT)) {
-            files.filter(file ->
-                            file.toString().endsWith(".slt") && file.toString().contains(System.getProperty("slt", "")))
+            files.filter(file -> file.toString().endsWith(".slt")
+                            && Pattern.compile(wanted).matcher(file.toString()).find())
                     .sorted()
-                    .forEach(file -> List.of("JSON", "ARROW")
-                            .forEach(format -> tests.add(DynamicTest.dynamicTest(
-                                    ROOT.relativize(file) + " as " + format, () -> run(file, format)))));
+                    .forEach(file -> formats.forEach(format -> tests.add(DynamicTest.dynamicTest(
+                            ROOT.relativize(file) + " as " + format,
+                            () -> run(file, format, server.get(), keepsArrival)))));
         }
         assertThat(tests).isNotEmpty();
         return tests;
     }
 
-    private static void run(Path file, String format) throws IOException, SQLException {
+    private static void run(Path file, String format, Server server, boolean keepsArrival)
+            throws IOException, SQLException {
         List<String> failures = new ArrayList<>();
-        try (Connection connection = Server.shared().connectToNewDatabase(Map.of("JDBC_QUERY_RESULT_FORMAT", format))) {
+        try (Connection connection = server.connectToNewDatabase(Map.of("JDBC_QUERY_RESULT_FORMAT", format))) {
             for (Step step : read(file)) {
-                String failure = failure(connection, step);
+                String failure = failure(connection, keepsArrival ? step : step.inAnyOrder());
                 if (failure != null) {
                     failures.add("%s:%d (%s)%n%s%n%s%n"
                             .formatted(ROOT.relativize(file), step.line(), format, step.sql(), failure));

@@ -15,6 +15,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /// A server in a process of its own, on a free loopback port.
 final class ScratchServer implements AutoCloseable {
@@ -24,7 +25,9 @@ final class ScratchServer implements AutoCloseable {
     /// Held, so that its level is not forgotten: the driver reports each upload.
     private static final Logger DRIVER_LOG = Logger.getLogger("net.snowflake.client");
 
-    private final String password = UUID.randomUUID().toString();
+    /// One for all, since a server may be started again on its folder.
+    private static final String PASSWORD = UUID.randomUUID().toString();
+
     private final Process process;
     private final Thread stopAtExit;
     private final String authority;
@@ -35,7 +38,7 @@ final class ScratchServer implements AutoCloseable {
         command.addAll(List.of("serve", "--data", data.toString(), "--host", "127.0.0.1", "--port", "0"));
         command.addAll(options);
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
-        builder.environment().put("FIRN_ADMIN_PASSWORD", password);
+        builder.environment().put("FIRN_ADMIN_PASSWORD", PASSWORD);
         process = builder.start();
         stopAtExit = new Thread(process::destroy);
         Runtime.getRuntime().addShutdownHook(stopAtExit);
@@ -58,7 +61,7 @@ final class ScratchServer implements AutoCloseable {
         properties.setProperty("ssl", "off");
         properties.setProperty("account", "firn");
         properties.setProperty("user", "ADMIN");
-        properties.setProperty("password", password);
+        properties.setProperty("password", PASSWORD);
         properties.setProperty("disablePlatformDetection", "true");
         properties.setProperty("disableOCSPChecks", "true");
         properties.setProperty("USE_CACHED_RESULT", "false");
@@ -68,6 +71,10 @@ final class ScratchServer implements AutoCloseable {
     /// 0 where there is no `/proc`.
     long residentBytes() {
         return residentBytes(process.toHandle());
+    }
+
+    Stream<ProcessHandle> descendants() {
+        return process.descendants();
     }
 
     long residentBytesOfWarehouses() {

@@ -9,7 +9,13 @@ import java.util.List;
 import java.util.Optional;
 
 /// Loads and queries a workload in Firn and in plain DuckDB on its own storage, taking turns.
-public record TableBenchmark(Workload workload) implements Benchmark {
+///
+/// @param warehouseSize matters only with a cluster
+public record TableBenchmark(Workload workload, String warehouseSize) implements Benchmark {
+    TableBenchmark(Workload workload) {
+        this(workload, "XSMALL");
+    }
+
     @Override
     public boolean run(Trial trial) throws IOException, SQLException {
         return race(trial, Race::total).isPresent();
@@ -26,6 +32,9 @@ public record TableBenchmark(Workload workload) implements Benchmark {
         try (ScratchServer server = trial.startFirn(serverOptions);
                 Connection firn = server.connect();
                 Connection peer = trial.openPeer()) {
+            Answer.of(
+                    firn,
+                    "ALTER WAREHOUSE compute_wh SET WAREHOUSE_SIZE = '%s'".formatted(warehouseSize.replace("'", "''")));
             stage(trial, firn);
             Race race = new Race(trial, firn, peer, workload.tolerance());
             race.heading("Firn", "DuckDB");

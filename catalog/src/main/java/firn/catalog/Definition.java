@@ -459,7 +459,7 @@ public sealed interface Definition {
                 "5X-Large",
                 "6X-Large");
         public static final long DEFAULT_CONCURRENCY_LEVEL = 8;
-        public static final Warehouse DEFAULT = suspendingAfter(600);
+        public static final Warehouse DEFAULT = of(SIZES.getFirst(), 600);
 
         public enum ScalingPolicy {
             STANDARD,
@@ -467,8 +467,8 @@ public sealed interface Definition {
         }
 
         /// With every other setting at its default.
-        public static Warehouse suspendingAfter(long seconds) {
-            return new Warehouse(SIZES.getFirst(), seconds, true, 1, 1, ScalingPolicy.STANDARD, null, null, null);
+        public static Warehouse of(String size, long autoSuspendSeconds) {
+            return new Warehouse(size, autoSuspendSeconds, true, 1, 1, ScalingPolicy.STANDARD, null, null, null);
         }
 
         /// In each cluster. Each size has twice those of the one before.

@@ -7,9 +7,11 @@ import firn.bench.ConcurrencyBenchmark;
 import firn.bench.JsonBenchmark;
 import firn.bench.LargeFileBenchmark;
 import firn.bench.MergeBenchmark;
+import firn.bench.NodesBenchmark;
 import firn.bench.PlanningBenchmark;
 import firn.bench.SchemalessBenchmark;
 import firn.bench.SmallStatementBenchmark;
+import firn.bench.StragglerBenchmark;
 import firn.bench.TableBenchmark;
 import firn.bench.Tpcds;
 import firn.bench.Tpch;
@@ -58,9 +60,51 @@ final class BenchCommand {
         int runs;
     }
 
+    static final class Warehouse {
+        @Option(
+                names = "--warehouse-size",
+                paramLabel = "SIZE",
+                defaultValue = "${env:FIRN_WAREHOUSE_SIZE:-XSMALL}",
+                description = "With FIRN_CLUSTER=local, SMALL is two nodes (FIRN_WAREHOUSE_SIZE; default: XSMALL).")
+        String size = "";
+    }
+
+    @Command(
+            name = "nodes",
+            description = "Time TPC-H on two nodes of one core, beside one node and Spark SQL.",
+            sortOptions = false)
+    int nodes(
+            @Mixin Size size,
+            @Option(
+                            names = "--spark-sql",
+                            paramLabel = "FILE",
+                            defaultValue = "${env:FIRN_SPARK_SQL}",
+                            description =
+                                    "A file that has Spark SQL's class path; empty to leave it out (FIRN_SPARK_SQL; default: ./firn downloads it).")
+                    @Nullable
+                    String sparkSql)
+            throws IOException, SQLException {
+        ClusterOptions.requireModule();
+        return run(
+                new NodesBenchmark(
+                        new Tpch(),
+                        sparkSql == null || sparkSql.isEmpty() ? null : Files.readString(Path.of(sparkSql))),
+                size);
+    }
+
+    @Command(
+            name = "straggler",
+            description = "Slow one of two nodes tenfold, with and without stealing.",
+            sortOptions = false)
+    int straggler(@Mixin Size size) throws IOException, SQLException {
+        ClusterOptions.requireModule();
+        return run(new StragglerBenchmark(), size);
+    }
+
     @Command(name = "tpch", description = "Generate, load and time TPC-H, and check every answer.", sortOptions = false)
     int tpch(
             @Mixin Size size,
+            @Mixin Warehouse warehouse,
             @Option(
                             names = "--against",
                             paramLabel = "SCRIPT",
@@ -75,7 +119,7 @@ final class BenchCommand {
         }
         return run(
                 against == null
-                        ? new TableBenchmark(new Tpch())
+                        ? new TableBenchmark(new Tpch(), warehouse.size)
                         : new VersionBenchmark(new Tpch(), against.toAbsolutePath()),
                 size);
     }
@@ -152,6 +196,7 @@ final class BenchCommand {
             sortOptions = false)
     int tpcds(
             @Mixin Size size,
+            @Mixin Warehouse warehouse,
             @Option(
                             names = "--queries",
                             paramLabel = "JAR",
@@ -164,7 +209,7 @@ final class BenchCommand {
         if (!Files.isRegularFile(queries)) {
             throw new StartupException("--queries names no file: " + queries);
         }
-        return run(new TableBenchmark(new Tpcds(queries)), size);
+        return run(new TableBenchmark(new Tpcds(queries), warehouse.size), size);
     }
 
     private int run(Benchmark benchmark, Size size) throws IOException, SQLException {

@@ -21,6 +21,7 @@ import ch.qos.logback.core.util.FileSize;
 import firn.sql.Traces;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 import org.slf4j.LoggerFactory;
 
 /// Sends warnings to standard error in every process, until a server turns them to its log file.
@@ -34,6 +35,9 @@ public final class Logging extends ContextAwareBase implements Configurator {
         var console = new ConsoleAppender<ILoggingEvent>();
         console.setTarget("System.err");
         use(loggers, start(loggers, console, asText(new PatternLayout())));
+        // They warn of what Firn does on purpose.
+        List.of("org.apache.spark.scheduler.FairSchedulableBuilder", "org.apache.hadoop.util.NativeCodeLoader")
+                .forEach(name -> loggers.getLogger(name).setLevel(Level.ERROR));
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
 

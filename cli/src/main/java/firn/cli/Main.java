@@ -16,6 +16,8 @@ import picocli.CommandLine.Command;
         description = "A data warehouse that speaks Snowflake's protocol and SQL.",
         subcommands = {
             ServeCommand.class,
+            NodeCommand.class,
+            ExecutorCommand.class,
             LoadCommand.class,
             VerifyCommand.class,
             BackupCommand.class,

@@ -12,7 +12,6 @@ import firn.services.session.OidcIssuer;
 import firn.storage.ExternalAccess;
 import firn.storage.StoreLocation;
 import firn.storage.crypto.RootKeyFile;
-import firn.warehouse.api.SeparateJvm;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.BindException;
@@ -95,6 +94,9 @@ final class ServeCommand implements Callable<Integer> {
     private List<String> stageFolders = new ArrayList<>();
 
     @Mixin
+    private ClusterOptions cluster = new ClusterOptions();
+
+    @Mixin
     private TlsOptions tls = new TlsOptions();
 
     @Mixin
@@ -137,7 +139,7 @@ final class ServeCommand implements Callable<Integer> {
         var compute = new ComputeConfig(
                 store,
                 folder.warehouseCaches(),
-                new SeparateJvm(folder.log("warehouse")),
+                cluster.launcher(folder.log("warehouse")),
                 memoryBytes(),
                 cacheBytes(folder));
         Services services = Services.open(

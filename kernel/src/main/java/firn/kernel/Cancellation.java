@@ -46,7 +46,7 @@ public final class Cancellation {
         }
     }
 
-    boolean isCancelled() {
+    public boolean isCancelled() {
         return reason.get() != null;
     }
 

@@ -150,7 +150,7 @@ public final class PartitionFile {
     }
 
     /// A file ends with its footer, the footer's length and a magic number.
-    private static FileMetaData footer(FileChannel bytes) throws IOException {
+    static FileMetaData footer(FileChannel bytes) throws IOException {
         long tail = bytes.size() - 2 * Integer.BYTES;
         InputStream stream = Channels.newInputStream(bytes.position(tail));
         int length = ByteBuffer.wrap(stream.readNBytes(Integer.BYTES))

@@ -203,7 +203,7 @@ class KernelTest {
     }
 
     private static EmittedQuery query(String sql, KernelColumn... columns) {
-        return new EmittedQuery(sql, List.of(columns), Long.MAX_VALUE, 0, false);
+        return new EmittedQuery(sql, List.of(columns), List.of(), Long.MAX_VALUE, 0, false);
     }
 
     private static void assertFails(ErrorCode code, ThrowingCallable work) {

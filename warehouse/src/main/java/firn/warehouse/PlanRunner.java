@@ -16,6 +16,7 @@ import firn.sql.Traces;
 import firn.sql.value.Value;
 import firn.sql.variant.VariantPrinter;
 import firn.storage.ObjectStore;
+import firn.warehouse.api.Blobs;
 import firn.warehouse.api.FileSet;
 import firn.warehouse.api.QueryResult;
 import firn.warehouse.api.TaskInput;
@@ -43,13 +44,14 @@ record PlanRunner(
         KernelSession session,
         Settings settings,
         Consumer<Usage> meter,
-        Map<String, FileSet> files) {
+        Map<String, FileSet> files,
+        BlobFiles blobs) {
     private static final System.Logger LOG = System.getLogger(PlanRunner.class.getName());
     private static final Set<ErrorCode> SIGNS_OF_DAMAGE = Set.of(ErrorCode.INTERNAL_ERROR, ErrorCode.STORAGE_FAILURE);
 
     /// One in another session, whose work goes unmeasured.
     PlanRunner in(KernelSession other) {
-        return new PlanRunner(workshop, hot, joinKeys, other, settings, _ -> {}, new HashMap<>());
+        return new PlanRunner(workshop, hot, joinKeys, other, settings, _ -> {}, new HashMap<>(), blobs);
     }
 
     <T> T run(Plan plan, Map<String, StagedTable> given, Function<EmittedQuery, T> run) {
@@ -114,12 +116,15 @@ record PlanRunner(
 
     /// Earlier results, as inputs. Files are only noted, and read when a plan scans them.
     Map<String, StagedTable> stage(Map<String, TaskInput> results) {
+        Map<String, StagedTable> inputs = stage(session, results, workshop.store());
         results.forEach((name, input) -> {
             if (input instanceof FileSet set) {
                 files.put(name, set);
+            } else if (input instanceof Blobs exchanged) {
+                inputs.put(name, blobs.read(exchanged));
             }
         });
-        return stage(session, results, workshop.store());
+        return inputs;
     }
 
     static Map<String, StagedTable> stage(KernelSession session, Map<String, TaskInput> results, ObjectStore store) {

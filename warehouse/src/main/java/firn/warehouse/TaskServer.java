@@ -2,20 +2,14 @@ package firn.warehouse;
 
 import firn.planner.table.CounterSource;
 import firn.sql.DeepStack;
-import firn.sql.ErrorCode;
-import firn.sql.SqlException;
-import firn.sql.Traces;
-import firn.storage.StorageErrors;
 import firn.warehouse.api.Line;
 import firn.warehouse.api.Reply;
 import firn.warehouse.api.Task;
 import firn.warehouse.api.Wire;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.util.Objects;
 import java.util.concurrent.ThreadFactory;
 
 /// Takes tasks and cancels on the loopback interface, from whoever knows the secret. Each line has its own thread.
@@ -90,36 +84,10 @@ final class TaskServer implements AutoCloseable {
     }
 
     private Reply run(String taskId, byte[] request, CounterSource counters) {
-        try {
-            return tasks.run(
-                    taskId, cancellation -> warehouse.run(Wire.decode(request, Task.class), cancellation, counters));
-        } catch (SqlException e) {
-            boolean isIncident =
-                    e.errorCode() == ErrorCode.INTERNAL_ERROR || e.errorCode() == ErrorCode.STORAGE_FAILURE;
-            return new Reply.Failed(
-                    e.errorCode(),
-                    String.valueOf(e.getMessage()),
-                    e.position().orElse(null),
-                    isIncident ? report(taskId, e) : null);
-        } catch (UncheckedIOException e) {
-            String reason = StorageErrors.reason(Objects.requireNonNull(e.getCause()));
-            return new Reply.Failed(
-                    ErrorCode.STORAGE_FAILURE,
-                    "The warehouse failed to read or write a file: %s.".formatted(reason),
-                    null,
-                    report(taskId, e));
-        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
-            return new Reply.Failed(
-                    ErrorCode.INTERNAL_ERROR,
-                    "SQL execution internal error. The server's incidents.log has the cause.",
-                    null,
-                    report(taskId, e));
-        }
-    }
-
-    /// Logs a failure without its messages, and gives all of it for the server to keep apart from its logs.
-    private static String report(String taskId, Throwable failure) {
-        LOG.log(Level.ERROR, "Task " + taskId + " failed: " + Traces.withoutValues(failure));
-        return Traces.inFull(failure);
+        return Failures.asReply(
+                taskId,
+                () -> tasks.run(
+                        taskId,
+                        cancellation -> warehouse.run(Wire.decode(request, Task.class), cancellation, counters)));
     }
 }

@@ -4,6 +4,7 @@ import firn.kernel.Cancellation;
 import firn.kernel.Kernel;
 import firn.kernel.KernelSession;
 import firn.kernel.emit.StagedTable;
+import firn.planner.distribute.Prices;
 import firn.planner.dml.Spread;
 import firn.planner.plan.QueryPlan;
 import firn.planner.table.CounterSource;
@@ -20,6 +21,8 @@ import firn.warehouse.load.Inference;
 import firn.warehouse.load.Loader;
 import firn.warehouse.load.Validation;
 import firn.warehouse.result.ResultWriter;
+import firn.warehouse.spread.Coordinator;
+import firn.warehouse.spread.Nodes;
 import firn.warehouse.unload.Unloader;
 import firn.warehouse.write.NewObjects;
 import firn.warehouse.write.PartitionWriter;
@@ -34,15 +37,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// Runs tasks, each on its caller's `DeepStack` thread.
 final class Warehouse implements AutoCloseable {
     private final Workshop workshop;
     private final HotTier hot;
     private final JoinKeys joinKeys = new JoinKeys();
+    private volatile @Nullable Nodes nodes;
+    private volatile Prices prices = Prices.measured(1);
+    private volatile int nodeCount = 1;
 
     /// @param folder holds all the kernel's files, and is new, so that nothing unverified is in it
     Warehouse(WarehouseConfig config, Path folder, Sizes sizes) throws IOException {
@@ -54,43 +61,86 @@ final class Warehouse implements AutoCloseable {
         hot = new HotTier(workshop, Files.createDirectories(folder.resolve("hot")));
     }
 
-    /// One process is a warehouse of any size.
-    void resize(int nodes) {}
+    /// Until this is called, one process is a warehouse of any size.
+    void spreadOver(Nodes cluster, Prices costs) {
+        prices = costs;
+        nodes = cluster;
+    }
+
+    /// A warehouse of one node is this process alone.
+    synchronized void resize(int count) {
+        nodeCount = count;
+        if (nodes != null) {
+            nodes.resize(count > 1 ? count : 0);
+        }
+    }
+
+    Workshop workshop() {
+        return workshop;
+    }
 
     HotTier hotTier() {
         return hot;
     }
 
     Reply run(Task task, Cancellation cancellation, CounterSource counters) {
+        return measured(
+                meter -> workshop.kernel().drawingFrom(counters, cancellation, () -> run(task, cancellation, meter)));
+    }
+
+    Reply measured(Function<Consumer<Usage>, Reply> work) {
         var usage = new AtomicReference<>(Usage.NONE);
-        Supplier<Reply> work = () -> run(task, cancellation, (Usage more) -> usage.accumulateAndGet(more, Usage::plus));
-        Reply reply = hot.during(() -> workshop.kernel().drawingFrom(counters, cancellation, work));
+        Reply reply = hot.during(() -> work.apply(more -> usage.accumulateAndGet(more, Usage::plus)));
         return new Reply.Measured(reply, Objects.requireNonNull(usage.get()));
     }
 
     Reply run(Task task, Cancellation cancellation, Consumer<Usage> meter) {
+        Function<Task, Reply> here = own -> {
+            try (var blobs = new BlobFiles(workshop)) {
+                return runHere(own, cancellation, meter, blobs, 0);
+            }
+        };
+        Nodes cluster = nodes;
+        int count = nodeCount;
+        return cluster == null || count == 1
+                ? here.apply(task)
+                : Coordinator.run(
+                        task,
+                        new Coordinator.Driver(here, workshop.store(), meter),
+                        () -> cluster.begin(cancellation),
+                        count,
+                        prices);
+    }
+
+    /// @param roomBytes for blobs that stay on this node
+    Reply runHere(Task task, Cancellation cancellation, Consumer<Usage> meter, BlobFiles blobs, long roomBytes) {
         NewObjects objects = new NewObjects(workshop.store(), task.key());
+        BiFunction<QueryPlan, Function<PlanRunner, Reply>, Reply> inSession = (plan, work) -> {
+            try (KernelSession session = workshop.kernel().openProfiledSession(cancellation)) {
+                return work.apply(new PlanRunner(
+                        workshop, hot, joinKeys, session, plan.settings(), meter, new HashMap<>(), blobs));
+            }
+        };
         try {
             return switch (task) {
-                case Task.Query query ->
-                    inSession(query.plan(), cancellation, meter, runner -> query(query, runner, objects));
+                case Task.Query query -> inSession.apply(query.plan(), runner -> query(query, runner, objects));
                 case Task.Write write ->
-                    inSession(
+                    inSession.apply(
                             write.plan(),
-                            cancellation,
-                            meter,
                             runner -> write(
                                     write.plan(), runner.stage(write.inputs()), write.columns(), runner, objects));
                 case Task.WriteMany many ->
-                    inSession(many.spread().source(), cancellation, meter, runner -> writeMany(many, runner, objects));
+                    inSession.apply(many.spread().source(), runner -> writeMany(many, runner, objects));
                 case Task.Modify modify ->
-                    inSession(
-                            modify.changes().query(),
-                            cancellation,
-                            meter,
-                            runner -> Modifier.modify(modify, runner, objects));
-                case Task.Unload unload ->
-                    inSession(unload.plan(), cancellation, meter, runner -> unload(unload, runner, objects));
+                    inSession.apply(modify.plan(), runner -> Modifier.modify(modify, runner, objects));
+                case Task.Unload unload -> inSession.apply(unload.plan(), runner -> unload(unload, runner, objects));
+                case Task.Export export ->
+                    inSession.apply(
+                            export.plan(),
+                            runner -> new Reply.Exported(runner.run(
+                                    export.plan().root(),
+                                    runner.stage(export.inputs()),
+                                    query -> blobs.write(export, runner.session(), query, objects, roomBytes))));
                 case Task.Load load -> Loader.load(load, workshop, objects, cancellation);
                 case Task.FindErrors find -> Validation.findErrors(find, workshop, objects, cancellation);
                 case Task.Preview preview -> Validation.preview(preview, workshop, objects, cancellation);
@@ -108,16 +158,11 @@ final class Warehouse implements AutoCloseable {
 
     @Override
     public void close() {
+        if (nodes != null) {
+            nodes.close();
+        }
         hot.close();
         workshop.kernel().close();
-    }
-
-    private <T> T inSession(
-            QueryPlan plan, Cancellation cancellation, Consumer<Usage> meter, Function<PlanRunner, T> work) {
-        try (KernelSession session = workshop.kernel().openProfiledSession(cancellation)) {
-            return work.apply(
-                    new PlanRunner(workshop, hot, joinKeys, session, plan.settings(), meter, new HashMap<>()));
-        }
     }
 
     private QueryResult query(Task.Query task, PlanRunner runner, NewObjects objects) {

@@ -4,21 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import firn.sql.DeepStack;
 import firn.sql.Traces;
+import firn.warehouse.api.ClusterConfig;
 import firn.warehouse.api.Wire;
+import firn.warehouse.spread.Drill;
+import firn.warehouse.spread.Nodes;
 import firn.warehouse.write.Sizes;
 import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import org.jspecify.annotations.Nullable;
 
 /// A warehouse process. It reads its start-up line, prints its port, and serves until its standard input ends, which
 /// it does when the server that started it stops or dies.
@@ -43,34 +43,27 @@ public final class WarehouseMain {
         }
         Wire.Startup startup = Wire.decode(line.getBytes(UTF_8), Wire.Startup.class);
         Path folder = Path.of(startup.folder());
-        deleteAll(folder.resolveSibling("")
+        Leftovers.deleteAll(folder.resolveSibling("")
                 .toFile()
                 .listFiles(other ->
                         other.getName().startsWith(Wire.Startup.FOLDER_PREFIX) && !other.equals(folder.toFile())));
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(folder.toFile())));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> Leftovers.delete(folder.toFile())));
 
         FutureTask<Warehouse> opening = new FutureTask<>(
                 () -> new Warehouse(startup.config(), folder.resolve("kernel"), Sizes.of(startup.config())));
         DeepStack.threads("start").newThread(opening).start();
+        Optional<ClusterConfig> cluster = ClusterConfig.inherited();
+        if (cluster.isPresent()) {
+            opening.get()
+                    .spreadOver(
+                            Nodes.Manager.find().orElseThrow().connect(cluster.get(), startup.config()),
+                            Drill.prices(Runtime.getRuntime().availableProcessors()));
+        }
         try (var server = new TaskServer(opening.get(), startup.secret(), whenBroken)) {
             parent.println(server.port());
             parent.flush();
             opening.get().hotTier().fillInBackground();
             input.transferTo(Writer.nullWriter());
         }
-    }
-
-    private static void deleteAll(File @Nullable [] files) {
-        if (files != null) {
-            Arrays.stream(files).forEach(WarehouseMain::delete);
-        }
-    }
-
-    /// What cannot be deleted now is never read, and the next process tries again.
-    private static void delete(File file) {
-        if (!Files.isSymbolicLink(file.toPath())) {
-            deleteAll(file.listFiles());
-        }
-        var _ = file.delete();
     }
 }

@@ -7,6 +7,7 @@ import firn.planner.plan.Plans;
 import firn.planner.plan.QueryPlan;
 import firn.planner.table.TableColumn;
 import firn.sql.type.DataType;
+import firn.testing.RandomSql;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;

@@ -1,6 +1,7 @@
 package firn.warehouse;
 
 import firn.kernel.Cancellation;
+import firn.planner.distribute.Prices;
 import firn.planner.load.FileColumn;
 import firn.planner.load.FileField;
 import firn.planner.load.LoadPlan;
@@ -42,11 +43,12 @@ import java.util.UUID;
 
 /// A warehouse inside the test's process, with an empty cache. Those in one folder share an object store.
 public final class LocalWarehouse implements AutoCloseable {
-    public static final Sizes SMALL_PIECES = new Sizes(3, 256 << 10, 768 << 10, 2 << 20);
+    public static final Sizes SMALL_PIECES = new Sizes(3, 256 << 10, 768 << 10, 2 << 20, 1);
     public static final WriteKey TABLES = WriteKey.derive(1, Secret.random(), "tables/_");
     public static final WriteKey RESULTS = WriteKey.derive(2, Secret.random(), "results/_");
     private static final long LARGE_CACHE = 1L << 30;
 
+    private final StoreLocation location;
     private final ObjectStore store;
     private final Path folder;
     private final Warehouse warehouse;
@@ -57,7 +59,7 @@ public final class LocalWarehouse implements AutoCloseable {
     }
 
     public LocalWarehouse(Path root, long cacheBytes, long memoryBytes) {
-        StoreLocation location = StoreLocation.Folder.of(root.resolve("objects"));
+        location = StoreLocation.Folder.of(root.resolve("objects"));
         store = location.open();
         try {
             // Characters that mean something in SQL, in a glob or in a Hive path.
@@ -71,6 +73,18 @@ public final class LocalWarehouse implements AutoCloseable {
 
     public LocalWarehouse(Path root) {
         this(root, LARGE_CACHE);
+    }
+
+    /// Gives it three nodes, each with a cache of so many bytes.
+    LocalNodes spread(Prices prices, long cacheBytes) {
+        var nodes = new LocalNodes(new WarehouseConfig(location, "", 1L << 30, cacheBytes), folder, 3);
+        warehouse.spreadOver(nodes, prices);
+        warehouse.resize(3);
+        return nodes;
+    }
+
+    void resize(int nodes) {
+        warehouse.resize(nodes);
     }
 
     public ObjectStore store() {

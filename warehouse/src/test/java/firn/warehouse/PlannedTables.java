@@ -97,6 +97,11 @@ final class PlannedTables implements AutoCloseable {
         assertThat(warehouse.isHot(plan.root())).as("hot: %s", sql).isTrue();
     }
 
+    /// Has the same partitions as another, which uses the same folder.
+    void share(PlannedTables other) {
+        tables.putAll(other.tables);
+    }
+
     List<String> lines(String sql) {
         return lines(rewrite(bind(sql)));
     }

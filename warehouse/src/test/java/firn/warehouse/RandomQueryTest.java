@@ -7,12 +7,11 @@ import firn.planner.table.Partition;
 import firn.planner.table.TableColumn;
 import firn.sql.SqlException;
 import firn.sql.type.DataType;
+import firn.testing.RandomSql;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -67,12 +66,8 @@ class RandomQueryTest {
 
     /// Partitions of two rows, so that statistics prune many.
     private static void fill(PlannedTables tables, String name, RandomSql random) {
-        Supplier<String> row = () ->
-                RandomSql.VALUES.keySet().stream().map(random::literal).collect(Collectors.joining(", ", "(", ")"));
         for (int i = 0; i < 4; i++) {
-            String sql =
-                    "SELECT $1::NUMBER(5,2), $2::DATE, $3::INT, $4::TEXT FROM VALUES " + row.get() + ", " + row.get();
-            tables.insert(name, sql);
+            tables.insert(name, random.rows());
         }
     }
 

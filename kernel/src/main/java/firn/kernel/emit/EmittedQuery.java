@@ -7,4 +7,5 @@ import java.util.List;
 /// @param maxRows no run gives more rows; `Long.MAX_VALUE` when nothing is known
 /// @param denseKeyBits the width of its widest group key that is best used as an index into an array; 0 for none
 /// @param isLookup whether it only picks rows by a value, and gives the same each time. It can take a LIMIT.
-public record EmittedQuery(String sql, List<KernelColumn> columns, long maxRows, int denseKeyBits, boolean isLookup) {}
+public record EmittedQuery(
+        String sql, List<KernelColumn> columns, List<Range> ranges, long maxRows, int denseKeyBits, boolean isLookup) {}

@@ -58,6 +58,7 @@ public final class Emitter {
         return new EmittedQuery(
                 context.expandPlaceholders(block.sql(items)),
                 columns,
+                Expressions.map(plan.output(), output -> block.column(output).range()),
                 block.maxRows(),
                 emitter.denseKeyBits(),
                 isLookup(plan));

@@ -161,6 +161,7 @@ final class PrimitiveEmitter {
                 throw new IllegalArgumentException(primitive + " needs a lambda");
             case RANDOM -> bigint(RANDOM_BITS, Range.INT64, operands).with(Fragment.Effects.VARIES);
             case NEXT_VALUE -> NextValues.call(operands);
+            case BUCKET -> Buckets.of(first, operands.subList(1, operands.size()));
             case UUID -> site.sql("CAST(uuid() AS VARCHAR)").with(Fragment.Effects.VARIES);
         };
     }

@@ -11,7 +11,7 @@ import java.util.List;
 
 /// Inclusive bounds on a NUMBER, on the days since 1970 of a DATE, or on the nanoseconds of a time or timestamp.
 public record Range(BigDecimal min, BigDecimal max) {
-    static final Range ZERO = of(BigDecimal.ZERO);
+    public static final Range ZERO = of(BigDecimal.ZERO);
     static final Range INT32 = of(Integer.MIN_VALUE, Integer.MAX_VALUE);
     static final Range INT64 = of(Long.MIN_VALUE, Long.MAX_VALUE);
     static final long NANOS_PER_DAY = 86_400_000_000_000L;
@@ -92,7 +92,7 @@ public record Range(BigDecimal min, BigDecimal max) {
         return min.compareTo(other.min) <= 0 && max.compareTo(other.max) >= 0;
     }
 
-    Range union(Range other) {
+    public Range union(Range other) {
         return new Range(min.min(other.min), max.max(other.max));
     }
 

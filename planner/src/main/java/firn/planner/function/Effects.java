@@ -23,6 +23,14 @@ public final class Effects {
         return anyLowered(expression, Effects::isVolatile);
     }
 
+    /// Whether it takes values of a sequence. Subqueries are not entered.
+    public static boolean drawsFromCounter(Expression expression) {
+        return anyLowered(
+                expression,
+                node -> node instanceof Expression.Operation operation
+                        && operation.primitive() == Primitive.NEXT_VALUE);
+    }
+
     /// Whether the expression has one value for the whole statement, which needs no table to find.
     public static boolean isConstant(Expression expression) {
         return !Expressions.any(

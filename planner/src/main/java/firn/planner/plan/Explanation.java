@@ -40,6 +40,7 @@ public final class Explanation {
             Primitive.GREATER_OR_EQUAL,
             ">=");
 
+    private final Map<String, Boundary> boundaries;
     private final BiFunction<String, Integer, String> fieldNames;
     private final Map<Column, String> names = new HashMap<>();
 
@@ -54,16 +55,32 @@ public final class Explanation {
             Plan.@Nullable Scan scan,
             List<Operator> inputs) {}
 
-    private Explanation(BiFunction<String, Integer, String> fieldNames) {
+    /// Where one fragment reads another's rows.
+    ///
+    /// @param source null if it is shown under another reader
+    public record Boundary(
+            String operation,
+            String description,
+            List<Expression> keys,
+            List<Column> columns,
+            @Nullable Plan source) {}
+
+    private Explanation(Map<String, Boundary> boundaries, BiFunction<String, Integer, String> fieldNames) {
+        this.boundaries = boundaries;
         this.fieldNames = fieldNames;
     }
 
     /// The plan under an operator that takes its result.
     ///
+    /// @param boundaries by the names of the inputs that stand for them
     /// @param fieldNames gives a column's name from its table's name and its field id
     public static Operator of(
-            String operation, @Nullable String object, Plan plan, BiFunction<String, Integer, String> fieldNames) {
-        var explanation = new Explanation(fieldNames);
+            String operation,
+            @Nullable String object,
+            Plan plan,
+            Map<String, Boundary> boundaries,
+            BiFunction<String, Integer, String> fieldNames) {
+        var explanation = new Explanation(boundaries, fieldNames);
         List<Operator> inputs = explanation.operators(plan);
         return new Operator(operation, object, Expressions.map(plan.output(), explanation::name), null, inputs);
     }
@@ -72,6 +89,16 @@ public final class Explanation {
     private List<Operator> operators(Plan plan) {
         if (plan instanceof Plan.Barrier barrier) {
             return List.of(new Operator("SecureView", barrier.name(), List.of(), null, List.of()));
+        }
+        if (plan instanceof Plan.Input input && boundaries.containsKey(input.name())) {
+            Boundary boundary = boundaries.get(input.name());
+            List<Operator> source = boundary.source() == null ? List.of() : operators(boundary.source());
+            var _ = alias(input.output(), boundary.columns());
+            List<String> shown = new ArrayList<>(List.of(boundary.description()));
+            if (!boundary.keys().isEmpty()) {
+                shown.add("keys: " + Expressions.map(boundary.keys(), this::text));
+            }
+            return List.of(new Operator(boundary.operation(), null, shown, null, source));
         }
         List<Operator> inputs = new ArrayList<>();
         Plans.inputs(plan).forEach(input -> inputs.addAll(operators(input)));

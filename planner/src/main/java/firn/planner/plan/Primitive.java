@@ -195,6 +195,8 @@ public enum Primitive {
 
     /// A random 64-bit integer, new for each row.
     RANDOM,
+    /// A number below a constant, from some keys. Equal keys give the same on any node, however they are held.
+    BUCKET,
     /// A random UUID as text, new for each row.
     UUID,
     /// A counter's next value, new for each row. The constant operands are the four parts of a `Counter`, and a number

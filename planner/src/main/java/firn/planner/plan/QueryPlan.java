@@ -8,6 +8,10 @@ import java.util.List;
 ///
 /// @param columns match the root's output by position; none has the type of a bare NULL
 public record QueryPlan(Plan root, List<ResultColumn> columns, Settings settings) {
+    public QueryPlan of(Plan other) {
+        return new QueryPlan(other, columns, settings);
+    }
+
     /// False for a query that only computes a few constants, which the services' own kernel can answer.
     public boolean needsWarehouse() {
         return Plans.anyNode(root, node -> switch (node) {

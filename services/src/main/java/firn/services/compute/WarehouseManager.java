@@ -4,12 +4,14 @@ import firn.catalog.Catalog;
 import firn.catalog.Definition;
 import firn.catalog.Snapshot;
 import firn.catalog.WarehouseStates;
+import firn.planner.distribute.Prices;
 import firn.sql.ErrorCode;
 import firn.sql.SqlException;
 import firn.warehouse.api.TaskRunner;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -21,11 +23,14 @@ import org.slf4j.LoggerFactory;
 /// Takes statements' tasks and orders to their warehouses.
 public final class WarehouseManager implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WarehouseManager.class);
-    private static final Definition.Warehouse UPKEEP = Definition.Warehouse.suspendingAfter(60);
+    private static final long LARGE_UPKEEP_BYTES = 64L << 20;
+    private static final Definition.Warehouse UPKEEP = Definition.Warehouse.of("X-Small", 60);
+    private static final Definition.Warehouse LARGE_UPKEEP = Definition.Warehouse.of("Small", 60);
 
     private final Catalog catalog;
     private final InstantSource clock;
     private final Workers workers;
+    private final Optional<Prices> clusterPrices;
     private final HostedWarehouse upkeep;
     private final Map<Long, LocalHost> hosted = new ConcurrentHashMap<>();
     private boolean closed;
@@ -33,6 +38,7 @@ public final class WarehouseManager implements AutoCloseable {
     public WarehouseManager(ComputeConfig config, Catalog catalog, InstantSource clock) {
         this.catalog = catalog;
         this.clock = clock;
+        clusterPrices = config.launcher().clusterPrices();
         workers = new Workers(config, catalog.counters());
         upkeep = new HostedWarehouse(workers, InstantSource.system(), Meter.off(), UPKEEP, WarehouseStates.State.NEW);
         Snapshot snapshot = catalog.snapshot();
@@ -54,7 +60,12 @@ public final class WarehouseManager implements AutoCloseable {
     }
 
     /// The same in a process that is no account's, and stops after a minute without work.
-    public <T> T runUpkeep(Cancellation cancellation, Function<TaskRunner, T> attempt) {
+    ///
+    /// @param bytes of the partitions that it rewrites. In a cluster, so many as are worth it get two nodes.
+    public <T> T runUpkeep(Cancellation cancellation, long bytes, Function<TaskRunner, T> attempt) {
+        if (bytes >= LARGE_UPKEEP_BYTES || !upkeep.status().state().started()) {
+            upkeep.configure("", bytes >= LARGE_UPKEEP_BYTES ? LARGE_UPKEEP : UPKEEP);
+        }
         return new Attempts(clock, cancellation, 0, null)
                 .run(
                         new Request(Appetite.STREAMING, null, false, false),
@@ -76,6 +87,11 @@ public final class WarehouseManager implements AutoCloseable {
         } catch (RuntimeException failure) {
             LOG.warn("Warehouse {} was not told to {}", warehouseId, order.verb(), failure);
         }
+    }
+
+    /// Empty without a cluster.
+    public Optional<Prices> clusterPrices() {
+        return clusterPrices;
     }
 
     public Status status(long warehouseId) {

@@ -185,6 +185,7 @@ public final class Compactor {
         }
         return onWarehouse(
                 table,
+                batch.stream().mapToLong(Partition::sizeBytes).sum(),
                 (process, taskId, key) -> process.run(taskId, new Task.Write(rows, Map.of(), columns(table), key))
                         .partitions(),
                 (written, prefix) -> accepts.test(written)
@@ -195,15 +196,16 @@ public final class Compactor {
     private List<List<Value>> query(CatalogObject table, QueryPlan plan) {
         return onWarehouse(
                 table,
+                0,
                 (process, taskId, key) -> process.run(taskId, new Task.Query(plan, Map.of(), key)),
                 (result, _) -> Results.rows(result, environment.store()));
     }
 
     /// Hands the task's outcome and its files' prefix to `use`, and then deletes the files unless that committed them.
-    private <T, R> R onWarehouse(CatalogObject table, Tasks.Attempt<T> task, BiFunction<T, String, R> use) {
+    private <T, R> R onWarehouse(CatalogObject table, long bytes, Tasks.Attempt<T> task, BiFunction<T, String, R> use) {
         List<String> prefixes = new ArrayList<>();
         try {
-            T outcome = environment.warehouses().runUpkeep(cancellation, process -> {
+            T outcome = environment.warehouses().runUpkeep(cancellation, bytes, process -> {
                 String taskId = UUID.randomUUID().toString();
                 prefixes.add(StoreKeys.partitions(taskId));
                 WriteKey key = catalog.writesInFlight().begin(prefixes.getLast(), table.id());

@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import firn.planner.Planner;
+import firn.planner.distribute.Forecast;
 import firn.planner.plan.Explanation;
 import firn.planner.plan.Explanation.Operator;
 import firn.planner.plan.Plan;
+import firn.planner.plan.Plans;
 import firn.planner.plan.QueryPlan;
 import firn.planner.table.Partition;
 import firn.planner.table.TableColumn;
@@ -138,13 +140,18 @@ final class ExplainStatements {
                 .forEach(table -> names.put(
                         table.name().toString(),
                         table.columns().stream().collect(Collectors.toMap(TableColumn::fieldId, TableColumn::name))));
+        // An exchange inside a secure view would show what it reads.
+        Optional<Forecast> forecast = Plans.anyNode(plan.root(), Plan.Barrier.class::isInstance)
+                ? Optional.empty()
+                : context.tasks().forecast(plan.root(), !operation.equals("Result"));
         return Explanation.of(
                 operation,
                 targets.isEmpty()
                         ? null
                         : String.join(
                                 ", ", Lists.map(targets, table -> table.name().toString())),
-                plan.root(),
+                forecast.map(Forecast::plan).orElse(plan.root()),
+                forecast.map(Forecast::boundaries).orElse(Map.of()),
                 (table, fieldId) -> names.getOrDefault(table, Map.of()).getOrDefault(fieldId, "METADATA$ROW_ID"));
     }
 

@@ -4,6 +4,8 @@ import firn.catalog.CatalogObject;
 import firn.catalog.Counters;
 import firn.catalog.Definition;
 import firn.catalog.Privilege;
+import firn.planner.distribute.Forecast;
+import firn.planner.plan.Plan;
 import firn.planner.plan.QueryPlan;
 import firn.planner.plan.ResultColumn;
 import firn.services.audit.Trace;
@@ -195,12 +197,25 @@ final class Tasks {
         return cancellation.within(Objects.requireNonNullElse(settings.statementTimeoutSeconds(), 0L), run);
     }
 
+    /// The fragments that the session's warehouse would cut a plan into.
+    Optional<Forecast> forecast(Plan plan, boolean writes) {
+        return environment
+                .warehouses()
+                .clusterPrices()
+                .flatMap(prices -> findWarehouse()
+                        .map(warehouse -> new Forecast(
+                                plan, writes, ((Definition.Warehouse) warehouse.definition()).nodes(), prices)));
+    }
+
     private CatalogObject warehouse() {
+        return findWarehouse().orElseThrow(Errors::noWarehouse);
+    }
+
+    private Optional<CatalogObject> findWarehouse() {
         return Optional.ofNullable(invocation.session().state().warehouse())
                 .flatMap(name -> names.lookUp(ObjectKind.WAREHOUSE, List.of(name)))
                 .filter(found -> names.access().has(found, Privilege.USAGE))
-                .map(Located::object)
-                .orElseThrow(Errors::noWarehouse);
+                .map(Located::object);
     }
 
     private String nextTaskId() {

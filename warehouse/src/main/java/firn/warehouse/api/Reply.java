@@ -21,6 +21,7 @@ public sealed interface Reply
                 Reply.Loaded,
                 Reply.Unloaded,
                 Reply.Inferred,
+                Reply.Exported,
                 Reply.Measured,
                 Reply.Failed,
                 Reply.Question {
@@ -45,6 +46,8 @@ public sealed interface Reply
             return files.stream().map(FileOutcome::rowsLoaded).toList();
         }
     }
+
+    record Exported(List<Blob> blobs) implements Reply {}
 
     record Inferred(List<InferredColumn> columns) implements Reply {}
 

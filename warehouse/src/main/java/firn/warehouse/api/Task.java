@@ -3,6 +3,7 @@ package firn.warehouse.api;
 import firn.planner.dml.RowChanges;
 import firn.planner.dml.Spread;
 import firn.planner.load.LoadPlan;
+import firn.planner.plan.Plan;
 import firn.planner.plan.QueryPlan;
 import firn.planner.plan.ResultColumn;
 import firn.planner.table.TableColumn;
@@ -15,16 +16,47 @@ import java.util.Map;
 public sealed interface Task {
     WriteKey key();
 
+    /// A task whose work starts from the rows of one plan.
+    interface Planned {
+        QueryPlan plan();
+
+        Map<String, TaskInput> inputs();
+
+        /// The same work on the rows of another plan with the same columns.
+        Task from(Plan root, Map<String, TaskInput> others);
+    }
+
+    /// Runs a plan, whose last column is each row's bucket, into blobs.
+    ///
+    /// @param isKept whether the blobs must outlive the process
+    record Export(QueryPlan plan, Map<String, TaskInput> inputs, int buckets, boolean isKept, WriteKey key)
+            implements Task, Planned {
+        @Override
+        public Task from(Plan root, Map<String, TaskInput> others) {
+            return new Export(plan.of(root), others, buckets, isKept, key);
+        }
+    }
+
     /// Runs a plan to a result.
     ///
     /// @param inputs by the names under which the plan reads them
-    record Query(QueryPlan plan, Map<String, TaskInput> inputs, WriteKey key) implements Task {}
+    record Query(QueryPlan plan, Map<String, TaskInput> inputs, WriteKey key) implements Task, Planned {
+        @Override
+        public Task from(Plan root, Map<String, TaskInput> others) {
+            return new Query(plan.of(root), others, key);
+        }
+    }
 
     /// Runs a plan into new partitions.
     ///
     /// @param columns match the plan's output by position and type; the plan enforces lengths and NOT NULL
     record Write(QueryPlan plan, Map<String, TaskInput> inputs, List<TableColumn> columns, WriteKey key)
-            implements Task {}
+            implements Task, Planned {
+        @Override
+        public Task from(Plan root, Map<String, TaskInput> others) {
+            return new Write(plan.of(root), others, columns, key);
+        }
+    }
 
     /// Runs a multi-table INSERT.
     ///
@@ -40,7 +72,21 @@ public sealed interface Task {
     ///
     /// @param columns all of the table's
     record Modify(RowChanges changes, Map<String, TaskInput> inputs, List<TableColumn> columns, WriteKey key)
-            implements Task {}
+            implements Task, Planned {
+        @Override
+        public Task from(Plan root, Map<String, TaskInput> others) {
+            return new Modify(
+                    new RowChanges(plan().of(root), changes.valueFields(), changes.updatedFields(), changes.target()),
+                    others,
+                    columns,
+                    key);
+        }
+
+        @Override
+        public QueryPlan plan() {
+            return changes.query();
+        }
+    }
 
     /// Loads staged files into new partitions, in order.
     record Load(List<StagedFile> files, FileFormat format, LoadPlan plan, OnError onError, WriteKey key)
@@ -73,7 +119,12 @@ public sealed interface Task {
             boolean single,
             long maxFileBytes,
             WriteKey key)
-            implements Task {
+            implements Task, Planned {
+        @Override
+        public Task from(Plan root, Map<String, TaskInput> others) {
+            return new Unload(plan.of(root), others, format, header, partitioned, single, maxFileBytes, key);
+        }
+
         /// Those that are written.
         public List<ResultColumn> columns() {
             return plan.columns().subList(partitioned ? 1 : 0, plan.columns().size());

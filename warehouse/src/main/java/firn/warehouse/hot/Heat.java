@@ -62,10 +62,10 @@ final class Heat {
     }
 
     /// Takes one query's scans of the table. A partition that none of them has, and that they did not prune, is gone.
-    void observe(List<Plan.Scan> scans, List<Partition> spared, Settings settings) {
+    void observe(List<Plan.Scan> scans, List<String> notGone, Settings settings) {
         queries++;
         Set<String> unseen = new HashSet<>(partitions.keySet());
-        spared.forEach(partition -> unseen.remove(partition.location()));
+        notGone.forEach(unseen::remove);
         for (Plan.Scan scan : scans) {
             for (Plan.Field field : scan.fields()) {
                 Use use = fields.computeIfAbsent(field.fieldId(), _ -> new Use(field));

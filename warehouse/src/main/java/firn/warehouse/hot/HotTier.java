@@ -33,6 +33,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Watches scans, makes copies of what they read again and again, and lets later scans read those.
@@ -65,6 +66,7 @@ public final class HotTier implements AutoCloseable {
     private final AtomicInteger runningTasks = new AtomicInteger();
     private volatile long lastTaskEnd = System.nanoTime();
     private long copiesMade;
+    private List<String> live = List.of();
 
     /// @param folder exists, and is empty
     public HotTier(Workshop workshop, Path folder) {
@@ -105,6 +107,11 @@ public final class HotTier implements AutoCloseable {
                 held.forEach(copy -> copy.readers--);
             }
         }
+    }
+
+    /// For a node, whose scans have only its share of a table: these partitions are not gone, though a scan lacks them.
+    public synchronized void declareLive(List<String> locations) {
+        live = locations;
     }
 
     public void fillInBackground() {
@@ -157,13 +164,13 @@ public final class HotTier implements AutoCloseable {
                     ? hot
                     : new Plan.SetOperation(Plan.SetOperator.UNION_ALL, List.of(hot, rest), scan.output());
         });
+        List<String> notGone = Stream.concat(
+                        live.stream(),
+                        spared.values().stream().flatMap(List::stream).map(Partition::location))
+                .toList();
         whole.forEach((tableId, scans) -> {
             heat(tableId).readCold(cold.getOrDefault(tableId, List.of()));
-            heat(tableId)
-                    .observe(
-                            scans,
-                            spared.values().stream().flatMap(List::stream).toList(),
-                            settings);
+            heat(tableId).observe(scans, notGone, settings);
         });
         lease.held.forEach(copy -> copy.readers++);
         while (tables.size() > MAX_TABLES) {
@@ -181,6 +188,11 @@ public final class HotTier implements AutoCloseable {
     public void close() {
         closing.cancel();
         filler.interrupt();
+        try {
+            filler.join();
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /// Rows that DML will rewrite are known by their place in a file.
@@ -292,7 +304,7 @@ public final class HotTier implements AutoCloseable {
             workshop.cache().lend(bytes - expected);
             return new Copy(table, recipe.members(), bytes);
         } catch (RuntimeException | IOException failure) {
-            LOG.log(Level.WARNING, "A table could not be copied to the hot tier: " + Traces.withoutValues(failure));
+            warn("A table could not be copied to the hot tier: ", failure);
             synchronized (this) {
                 retired.add(new Copy(table, List.of(), expected));
             }
@@ -304,6 +316,12 @@ public final class HotTier implements AutoCloseable {
         before.run();
         try (PartitionCache.Pins pins = workshop.cache().pin(Demand.of(List.of(member.partition())), closing)) {
             reader.accept(new PlanSources(pins.files(), Map.of()));
+        }
+    }
+
+    private void warn(String what, Exception failure) {
+        if (!closing.isCancelled()) {
+            LOG.log(Level.WARNING, what + Traces.withoutValues(failure));
         }
     }
 
@@ -324,9 +342,7 @@ public final class HotTier implements AutoCloseable {
             try (KernelSession session = workshop.kernel().openSession(closing)) {
                 copy.table.drop(session);
             } catch (RuntimeException | IOException failure) {
-                LOG.log(
-                        Level.WARNING,
-                        "A copy could not be dropped from the hot tier: " + Traces.withoutValues(failure));
+                warn("A copy could not be dropped from the hot tier: ", failure);
             }
             workshop.cache().lend(-copy.bytes);
         }

@@ -16,6 +16,8 @@ import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 
 /// Names and encrypts the files of one attempt at a task, apart from those of any other attempt.
 public final class NewObjects {
@@ -40,6 +42,7 @@ public final class NewObjects {
         return new NewObjects(store, other, stored);
     }
 
+    /// `Placement` relies on the number at its end.
     String newName(String extension) {
         return key.prefix() + attempt + "-" + count.getAndIncrement() + "." + extension;
     }
@@ -55,6 +58,16 @@ public final class NewObjects {
     public ExpectedObject putChunk(byte[] stream) {
         String name = newName("arrow");
         return ExpectedObject.put(store, name, claim(name), stream);
+    }
+
+    public ExpectedObject putBlob(Path file) throws IOException {
+        String name = newName("blob");
+        FileKey fileKey = claim(name);
+        try (var content = new CheckedInputStream(Files.newInputStream(file), new CRC32C())) {
+            EncryptedObject.of(store, name, fileKey).put(content);
+            return new ExpectedObject(
+                    name, fileKey, Files.size(file), (int) content.getChecksum().getValue());
+        }
     }
 
     public DigestedObject putUnloaded(InputStream content) {

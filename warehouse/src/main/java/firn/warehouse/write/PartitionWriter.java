@@ -102,7 +102,10 @@ public final class PartitionWriter {
     }
 
     public List<Partition> write(KernelSession session, PartitionRows rows) {
-        return writeEach(session, rows.cutInto(runBytes));
+        return writeEach(
+                session,
+                rows.cutInto(Math.min(
+                        runBytes, Math.ceilDiv(rows.bytes(), workshop.sizes().minPartitions()))));
     }
 
     private List<Partition> writeEach(KernelSession session, List<PartitionRows> runs) {

@@ -1,6 +1,7 @@
 package firn.warehouse.write;
 
 import firn.warehouse.api.WarehouseConfig;
+import firn.warehouse.spread.Drill;
 
 /// How a warehouse divides its writing and loading, so that it stays within its memory.
 ///
@@ -8,7 +9,8 @@ import firn.warehouse.api.WarehouseConfig;
 /// @param partitionBytes the size that a partition's file should have
 /// @param pieceBytes the uncompressed size of a piece
 /// @param maxRecordBytes the longest record of a staged file
-public record Sizes(int slots, long partitionBytes, int pieceBytes, int maxRecordBytes) {
+/// @param minPartitions into which rows are cut, however few they are
+public record Sizes(int slots, long partitionBytes, int pieceBytes, int maxRecordBytes, int minPartitions) {
     private static final long MEGABYTE = 1 << 20;
     private static final long PARTITION_BYTES = 16 * MEGABYTE;
 
@@ -26,6 +28,11 @@ public record Sizes(int slots, long partitionBytes, int pieceBytes, int maxRecor
                 Runtime.getRuntime().availableProcessors() + 1);
         long heapShare = config.heapBytes() / (3L * slots);
         long pieceBytes = Math.min(PIECE_BYTES, Math.min(heapShare, config.kernelBytes() / (8L * slots)));
-        return new Sizes(slots, PARTITION_BYTES, (int) pieceBytes, (int) Math.min(MAX_RECORD_BYTES, heapShare));
+        return new Sizes(
+                slots,
+                PARTITION_BYTES,
+                (int) pieceBytes,
+                (int) Math.min(MAX_RECORD_BYTES, heapShare),
+                Drill.IS_ON ? 3 : 1);
     }
 }

@@ -1,18 +1,19 @@
-package firn.warehouse;
+package firn.testing;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /// Writes random queries over tables that all have the columns `n`, `d`, `s` and `day`.
-final class RandomSql {
-    static final List<String> TABLES = List.of("a", "b", "c");
+public final class RandomSql {
+    public static final List<String> TABLES = List.of("a", "b", "c");
 
     /// Each column, with values for it.
-    static final Map<String, List<String>> VALUES = new TreeMap<>(Map.of(
+    private static final Map<String, List<String>> VALUES = new TreeMap<>(Map.of(
             "n", List.of("-3", "0", "1", "2", "7", "3000000000"),
             "d", List.of("-0.5", "0", "1", "2.25", "7"),
             "s", List.of("''", "'a'", "'ab'", "'B'"),
@@ -25,21 +26,34 @@ final class RandomSql {
     private int aliases;
 
     /// A FROM clause, and the aliases of its tables.
-    record From(String sql, List<String> tables) {}
+    public record From(String sql, List<String> tables) {}
 
-    RandomSql(Random random) {
+    public RandomSql(Random random) {
         this.random = random;
     }
 
-    <T> T pick(List<T> choices) {
+    public <T> T pick(List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
     }
 
-    String literal(String column) {
-        return random.nextInt(6) == 0 ? "NULL" : pick(VALUES.get(column));
+    private String literal(String column) {
+        return random.nextInt(6) == 0 ? "NULL" : pick(Objects.requireNonNull(VALUES.get(column)));
     }
 
-    From from(int depth) {
+    /// Two rows for a table.
+    public String rows() {
+        Supplier<String> row =
+                () -> VALUES.keySet().stream().map(this::literal).collect(Collectors.joining(", ", "(", ")"));
+        return "SELECT $1::NUMBER(5,2) d, $2::DATE day, $3::INT n, $4::TEXT s FROM VALUES " + row.get() + ", "
+                + row.get();
+    }
+
+    public String query() {
+        From from = from(2);
+        return "SELECT %s FROM %s WHERE %s".formatted(columns(from), from.sql, predicate(from.tables, 2, true));
+    }
+
+    public From from(int depth) {
         String left = "t" + aliases++;
         String sql = relation(depth) + " " + left;
         if (random.nextInt(3) == 0) {
@@ -69,7 +83,7 @@ final class RandomSql {
     }
 
     /// Each of the four columns, from any of the tables.
-    String columns(From from) {
+    public String columns(From from) {
         return COLUMNS.stream()
                 .map(column -> value(column, from.tables) + " AS " + column)
                 .collect(Collectors.joining(", "));
@@ -123,7 +137,7 @@ final class RandomSql {
         };
     }
 
-    String predicate(List<String> tables, int depth, boolean withSubqueries) {
+    public String predicate(List<String> tables, int depth, boolean withSubqueries) {
         String column = pick(COLUMNS);
         String value = value(column, tables);
         Supplier<String> inner = () -> predicate(tables, depth - 1, withSubqueries);
