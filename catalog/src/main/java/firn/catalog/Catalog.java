@@ -229,7 +229,11 @@ public final class Catalog implements AutoCloseable {
     }
 
     public WarehouseStates warehouseStates() {
-        return new WarehouseStates(database);
+        return new WarehouseStates(database, warehouseLeases());
+    }
+
+    public WarehouseLeases warehouseLeases() {
+        return new WarehouseLeases(database, servers);
     }
 
     public WarehouseUse warehouseUse() {

@@ -66,6 +66,7 @@ public sealed interface Event {
         QUEUED_OVERLOAD_TIME,
         QUEUED_PROVISIONING_TIME,
         QUEUED_REPAIR_TIME,
+        TRANSACTION_BLOCKED_TIME,
         CLUSTER_NUMBER,
         EXECUTION_TIME
     }

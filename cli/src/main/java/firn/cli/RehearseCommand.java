@@ -95,6 +95,7 @@ final class RehearseCommand implements Callable<Integer> {
                 store.open(),
                 ExternalAccess.of(List.of(), List.of(), folder.root()),
                 new ComputeConfig(store, folder.warehouseCaches(), SameJvm.launcher(), BYTES, BYTES),
+                ServicesConfig.LOOPBACK,
                 InstantSource.system(),
                 () -> password);
     }

@@ -97,6 +97,9 @@ final class ServeCommand implements Callable<Integer> {
     private ClusterOptions cluster = new ClusterOptions();
 
     @Mixin
+    private PeerOptions peers = new PeerOptions();
+
+    @Mixin
     private TlsOptions tls = new TlsOptions();
 
     @Mixin
@@ -118,12 +121,13 @@ final class ServeCommand implements Callable<Integer> {
             throw new StartupException("--host %s is not a known address.".formatted(host));
         }
         fleet.check();
+        InetSocketAddress peerAddress = peers.address();
         var settings =
                 new ServerConfig(tls.context(address.getAddress()), fleet.trustedProxies(), fleet.metricsToken());
         OidcIssuer issuer = oidc.issuer();
         try (DataFolder folder = DataFolder.open(data.path());
                 ServerSocketChannel socket = bind(address)) {
-            serve(folder, socket, settings, issuer);
+            serve(folder, socket, peerAddress, settings, issuer);
             return 0;
         } catch (IOException failure) {
             throw new StartupException("Cannot use the data folder %s: %s".formatted(data.path(), failure), failure);
@@ -131,7 +135,11 @@ final class ServeCommand implements Callable<Integer> {
     }
 
     private void serve(
-            DataFolder folder, ServerSocketChannel socket, ServerConfig settings, @Nullable OidcIssuer issuer)
+            DataFolder folder,
+            ServerSocketChannel socket,
+            InetSocketAddress peerAddress,
+            ServerConfig settings,
+            @Nullable OidcIssuer issuer)
             throws IOException, InterruptedException {
         Logging.toFiles(folder.log("server"), folder.incidents(), fleet.logsJson());
         var address = (InetSocketAddress) socket.getLocalAddress();
@@ -149,6 +157,7 @@ final class ServeCommand implements Callable<Integer> {
                         store.open(),
                         externalAccess(folder),
                         compute,
+                        peerAddress,
                         InstantSource.system(),
                         () -> AdminPassword.choose(
                                 fleet.logsJson() ? System.err : System.out,

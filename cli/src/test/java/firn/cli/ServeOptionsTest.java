@@ -22,6 +22,8 @@ class ServeOptionsTest {
             --trusted-proxies=10.0.0.0/8,balancer               | balancer is neither an address nor a range
             --drain-timeout=-1                                  | must be from 0
             --log-format=xml                                    | must be text or json
+            --peer-host=0.0.0.0                                 | not an address that other servers can call
+            --peer-port=65536                                   | must be from 0 to 65535
             --tls-cert=FILE                                     | need each other
             --tls-cert=FILE --tls-key=FILE                      | has no certificate in PEM
             --tls-cert=FILE.missing --tls-key=FILE              | is missing or cannot be read

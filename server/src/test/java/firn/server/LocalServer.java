@@ -37,6 +37,7 @@ final class LocalServer implements AutoCloseable {
                 store.open(),
                 ExternalAccess.NONE,
                 compute,
+                ServicesConfig.LOOPBACK,
                 InstantSource.system(),
                 () -> PASSWORD));
         var socket = ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));

@@ -27,6 +27,8 @@ import firn.sql.value.Value;
 import firn.storage.ObjectStore;
 import firn.storage.crypto.RootKeyException;
 import firn.warehouse.SmallKernel;
+import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -106,7 +108,7 @@ public final class Services implements AutoCloseable {
                             config.externalAccess(),
                             config.clock(),
                             new SmallKernel(),
-                            new WarehouseManager(config.compute(), catalog, config.clock()),
+                            warehouses(config, catalog),
                             new TransactionManager(catalog, config.clock()),
                             new PartitionCache(),
                             new PlanCache(),
@@ -117,6 +119,18 @@ public final class Services implements AutoCloseable {
         } catch (RuntimeException failure) {
             catalog.close();
             throw failure;
+        }
+    }
+
+    private static WarehouseManager warehouses(ServicesConfig config, Catalog catalog) {
+        InetSocketAddress address = config.peerAddress();
+        try {
+            return new WarehouseManager(config.compute(), address, catalog, config.clock());
+        } catch (IOException failure) {
+            throw new StartupException(
+                    "Cannot serve other servers on %s, port %d: %s. Check --peer-host and --peer-port."
+                            .formatted(address.getHostString(), address.getPort(), failure.getMessage()),
+                    failure);
         }
     }
 

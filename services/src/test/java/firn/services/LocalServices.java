@@ -92,6 +92,7 @@ final class LocalServices implements AutoCloseable {
                 store.open(),
                 access,
                 compute,
+                ServicesConfig.LOOPBACK,
                 () -> Instant.now().plus(ahead),
                 () -> PASSWORD));
     }

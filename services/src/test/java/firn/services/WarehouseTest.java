@@ -174,7 +174,7 @@ class WarehouseTest extends SharedServices {
 
         Query bystander = client.submit(ENDLESS);
         awaitLoad(client, "compute_wh", "1:0");
-        ProcessHandle victim = processOf("TROUBLED");
+        ProcessHandle victim = processOf(firn, "TROUBLED");
         victim.destroyForcibly();
         victim.onExit().join();
         assertThat(client.answer("SELECT n FROM shared")).isEqualTo("4 5000000");
@@ -186,8 +186,9 @@ class WarehouseTest extends SharedServices {
         assertThat(recorded(bystander, "queued_repair_time")).isEqualTo("0");
     }
 
-    private ProcessHandle processOf(String warehouse) {
-        long id = Long.parseLong(shown(client, warehouse, "uuid"));
+    /// The server must be the one that runs the warehouse.
+    static ProcessHandle processOf(LocalServices firn, String warehouse) {
+        long id = Long.parseLong(shown(new Client(firn), warehouse, "uuid"));
         var request = new Request(new Appetite(0, true), null, false, false);
         return firn.services()
                 .warehouses()
@@ -199,6 +200,23 @@ class WarehouseTest extends SharedServices {
                         null,
                         runner -> ProcessHandle.of(((WarehouseProcess) runner).pid())
                                 .orElseThrow());
+    }
+
+    @Test
+    void aWaitForALockIsBlockedTimeAndLoad() {
+        client.run("CREATE TABLE locked (n INT)", "BEGIN", "TRUNCATE locked");
+        var waiter = new Client(firn);
+        waiter.run("CREATE WAREHOUSE blocked INITIALLY_SUSPENDED = TRUE", "ALTER SESSION SET LOCK_TIMEOUT = 1");
+        Query late = waiter.submit("DELETE FROM locked");
+        assertThat(waiter.answer(late)).isEqualTo("error 000625");
+        client.run("ROLLBACK");
+        String millis = recorded(late, "transaction_blocked_time");
+        assertThat(Long.parseLong(millis)).isGreaterThan(990);
+        assertThat(recorded(late, "total_elapsed_time - compilation_time - execution_time"))
+                .isEqualTo(millis);
+        assertThat(client.answer("""
+                        SELECT ROUND(sum(avg_blocked) * 300000) FROM snowflake.account_usage.warehouse_load_history
+                        WHERE warehouse_name = 'BLOCKED'""")).isEqualTo(millis);
     }
 
     @Test

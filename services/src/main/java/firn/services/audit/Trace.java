@@ -36,8 +36,11 @@ public final class Trace implements Progress {
     private static final int MAX_TEXT_LENGTH = 100_000;
     private static final int MAX_MESSAGE_LENGTH = 5_000;
 
-    private static final List<Figure> QUEUES =
-            List.of(Figure.QUEUED_OVERLOAD_TIME, Figure.QUEUED_PROVISIONING_TIME, Figure.QUEUED_REPAIR_TIME);
+    private static final List<Figure> WAITS = List.of(
+            Figure.QUEUED_OVERLOAD_TIME,
+            Figure.QUEUED_PROVISIONING_TIME,
+            Figure.QUEUED_REPAIR_TIME,
+            Figure.TRANSACTION_BLOCKED_TIME);
 
     /// By the start of a column's name in the statement's reply.
     private static final Map<String, Figure> COUNTS = Map.of(
@@ -90,8 +93,12 @@ public final class Trace implements Progress {
 
     /// Compiling ends with the first task.
     public synchronized void beginTask(boolean onWarehouse) {
-        figures.putIfAbsent(Figure.COMPILATION_TIME, clock.millis() - startTime);
+        figures.putIfAbsent(Figure.COMPILATION_TIME, unblockedUntil(clock.millis()));
         hasUsedWarehouse |= onWarehouse;
+    }
+
+    private long unblockedUntil(long time) {
+        return Math.max(0, time - startTime - figures.getOrDefault(Figure.TRANSACTION_BLOCKED_TIME, 0L));
     }
 
     @Override
@@ -177,9 +184,9 @@ public final class Trace implements Progress {
 
     synchronized List<Event> end(Outcome outcome) {
         long now = Math.max(clock.millis(), startTime);
-        figures.putIfAbsent(Figure.COMPILATION_TIME, now - startTime);
+        figures.putIfAbsent(Figure.COMPILATION_TIME, unblockedUntil(now));
         long queued = 0;
-        for (Figure wait : QUEUES) {
+        for (Figure wait : WAITS) {
             queued += figures.merge(wait, 0L, Long::sum);
         }
         figures.put(

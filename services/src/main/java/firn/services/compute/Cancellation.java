@@ -44,6 +44,10 @@ public final class Cancellation {
         }
     }
 
+    boolean isCanceled() {
+        return reason != null;
+    }
+
     public void check() {
         SqlException why = reason;
         if (why != null) {

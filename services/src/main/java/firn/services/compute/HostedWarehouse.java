@@ -63,7 +63,7 @@ final class HostedWarehouse {
         }
     }
 
-    synchronized Seat join(Request request, Cancellation cancellation) {
+    synchronized LocalSeat join(Request request, Cancellation cancellation) {
         requireHosted();
         catchUp();
         if (!state.started() && !request.isUnderway()) {
@@ -182,10 +182,10 @@ final class HostedWarehouse {
     }
 
     /// Leaves it to the next server, started or not. Running tasks finish, and all others are refused.
-    synchronized void handOn(Supplier<RuntimeException> why) {
+    synchronized void handOn() {
         catchUp();
-        refusal = why;
-        admission.waiting.forEach(turn -> turn.cluster.completeExceptionally(why.get()));
+        refusal = HostLostException::handedOn;
+        admission.waiting.forEach(turn -> turn.cluster.completeExceptionally(HostLostException.handedOn()));
         admission.waiting.clear();
         state = new State(false, state.resumedAt(), now);
         suspension = null;

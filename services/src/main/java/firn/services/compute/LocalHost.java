@@ -10,7 +10,6 @@ import firn.sql.ErrorCode;
 import firn.sql.SqlException;
 import java.time.InstantSource;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /// Keeps a [HostedWarehouse] and the catalog in step: its settings come from there, and its state goes there.
 final class LocalHost implements Host {
@@ -20,6 +19,7 @@ final class LocalHost implements Host {
     private final HostedWarehouse warehouse;
     private long seenCommit;
     private State saved;
+    private boolean isDropped;
     private volatile boolean isOver;
 
     /// Throws if the warehouse has been dropped.
@@ -38,7 +38,7 @@ final class LocalHost implements Host {
         return snapshot.find(warehouseId).filter(_ -> snapshot.isLive(warehouseId));
     }
 
-    private static SqlException dropped() {
+    static SqlException dropped() {
         return new SqlException(ErrorCode.CANCELED, "SQL execution canceled: its warehouse was dropped.");
     }
 
@@ -52,36 +52,43 @@ final class LocalHost implements Host {
     }
 
     @Override
-    public Seat join(Request request, Cancellation cancellation) {
+    public LocalSeat join(Request request, Cancellation cancellation) {
         return warehouse.join(request, cancellation);
     }
 
     @Override
     public Status obey(Order order) {
         if (order.verb() == Order.Verb.REPORT) {
-            return warehouse.status();
+            Status status = warehouse.status();
+            if (isOver) {
+                throw HostLostException.handedOn();
+            }
+            return status;
         }
         if (!refresh(catalog.snapshot())) {
             workers.awaitStopped();
             return warehouse.status();
         }
         Status before = warehouse.obey(order);
-        save();
+        if (!save()) {
+            throw HostLostException.handedOn();
+        }
         if (order.verb() == Order.Verb.SUSPEND) {
             workers.awaitStopped();
         }
         return before;
     }
 
-    /// False if it finds the warehouse dropped.
+    /// False if the warehouse has been dropped.
     synchronized boolean refresh(Snapshot snapshot) {
         if (isOver || snapshot.number() <= seenCommit) {
-            return true;
+            return !isDropped;
         }
         Optional<CatalogObject> latest = find(snapshot, object.id());
         seenCommit = snapshot.number();
         if (latest.isEmpty()) {
             isOver = true;
+            isDropped = true;
             warehouse.drop(dropped());
             return false;
         }
@@ -90,19 +97,20 @@ final class LocalHost implements Host {
         return true;
     }
 
-    /// What a statement's task changes is written later, by this.
-    synchronized void save() {
+    /// What a statement's task changes is written later, by this. False if this server runs the warehouse no longer.
+    synchronized boolean save() {
         State state = warehouse.status().state();
-        if (!isOver && !state.equals(saved)) {
-            catalog.warehouseStates().put(object.id(), state);
-            saved = state;
+        if (isOver || (!state.equals(saved) && !catalog.warehouseStates().put(object.id(), state))) {
+            return false;
         }
+        saved = state;
+        return true;
     }
 
-    synchronized void handOn(Supplier<RuntimeException> refusal) {
+    synchronized void handOn() {
         if (!isOver) {
             isOver = true;
-            warehouse.handOn(refusal);
+            warehouse.handOn();
         }
     }
 }

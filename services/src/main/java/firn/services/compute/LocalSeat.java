@@ -33,8 +33,13 @@ final class LocalSeat implements Seat {
     @Override
     public TaskRunner awaitRunner() {
         WarehouseProcess process = turn.cancellation.await(worker().sized());
-        warehouse.begin(turn);
+        begin();
         return process;
+    }
+
+    /// Its task counts as running from now on.
+    void begin() {
+        warehouse.begin(turn);
     }
 
     private Worker worker() {

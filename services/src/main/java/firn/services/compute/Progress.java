@@ -4,7 +4,7 @@ import firn.catalog.Event;
 
 /// Learns how a task gets onto a warehouse.
 public interface Progress {
-    /// Adds to one of the times in a queue.
+    /// Adds to one of the statement's times of waiting.
     void waited(Event.Figure wait, long millis);
 
     void reachCluster(int number);

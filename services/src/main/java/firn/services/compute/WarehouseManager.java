@@ -2,47 +2,48 @@ package firn.services.compute;
 
 import firn.catalog.Catalog;
 import firn.catalog.Definition;
-import firn.catalog.Snapshot;
-import firn.catalog.WarehouseStates;
 import firn.planner.distribute.Prices;
-import firn.sql.ErrorCode;
-import firn.sql.SqlException;
 import firn.warehouse.api.TaskRunner;
+import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.InstantSource;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/// Takes statements' tasks and orders to their warehouses.
+/// Takes statements' tasks and orders to their warehouses, on whichever server those run.
 public final class WarehouseManager implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WarehouseManager.class);
     private static final long LARGE_UPKEEP_BYTES = 64L << 20;
     private static final Definition.Warehouse UPKEEP = Definition.Warehouse.of("X-Small", 60);
     private static final Definition.Warehouse LARGE_UPKEEP = Definition.Warehouse.of("Small", 60);
 
+    /// No warehouse has this id.
+    private static final long UPKEEP_ID = 0;
+
     private final Catalog catalog;
     private final InstantSource clock;
     private final Workers workers;
     private final Optional<Prices> clusterPrices;
-    private final HostedWarehouse upkeep;
-    private final Map<Long, LocalHost> hosted = new ConcurrentHashMap<>();
-    private boolean closed;
+    private final LocalHosts local;
+    private final Hosts hosts;
 
-    public WarehouseManager(ComputeConfig config, Catalog catalog, InstantSource clock) {
+    /// Throws if there can be other servers, and the address for them cannot be served.
+    public WarehouseManager(ComputeConfig config, InetSocketAddress peerAddress, Catalog catalog, InstantSource clock)
+            throws IOException {
         this.catalog = catalog;
         this.clock = clock;
         clusterPrices = config.launcher().clusterPrices();
         workers = new Workers(config, catalog.counters());
-        upkeep = new HostedWarehouse(workers, InstantSource.system(), Meter.off(), UPKEEP, WarehouseStates.State.NEW);
-        Snapshot snapshot = catalog.snapshot();
-        catalog.warehouseStates().started().stream().filter(snapshot::isLive).forEach(this::host);
+        local = new LocalHosts(catalog, clock, workers);
+        hosts = catalog.servers().isShared()
+                ? new LeasedHosts(catalog, local, peerAddress)
+                : SoleHosts.open(catalog, local);
     }
 
     /// Calls `attempt` once the warehouse has room, and again as [Attempts] says.
@@ -56,13 +57,14 @@ public final class WarehouseManager implements AutoCloseable {
             @Nullable Progress progress,
             Function<TaskRunner, T> attempt) {
         return new Attempts(clock, cancellation, queueTimeoutSeconds, progress)
-                .run(request, next -> host(warehouseId).join(next, cancellation), attempt);
+                .run(request, next -> hosts.claim(warehouseId).join(next, cancellation), attempt);
     }
 
-    /// The same in a process that is no account's, and stops after a minute without work.
+    /// The same in a process of this server that is no account's, and stops after a minute without work.
     ///
     /// @param bytes of the partitions that it rewrites. In a cluster, so many as are worth it get two nodes.
     public <T> T runUpkeep(Cancellation cancellation, long bytes, Function<TaskRunner, T> attempt) {
+        HostedWarehouse upkeep = local.aside(UPKEEP_ID);
         if (bytes >= LARGE_UPKEEP_BYTES || !upkeep.status().state().started()) {
             upkeep.configure("", bytes >= LARGE_UPKEEP_BYTES ? LARGE_UPKEEP : UPKEEP);
         }
@@ -75,15 +77,18 @@ public final class WarehouseManager implements AutoCloseable {
 
     /// Gives the status from before the order.
     public Status order(long warehouseId, Order order, Cancellation cancellation) {
-        return host(warehouseId).obey(order);
+        return new Attempts(clock, cancellation, 0, null)
+                .reach(() -> hosts.claim(warehouseId).obey(order));
     }
 
-    /// For what has been committed already, and so must not fail. The warehouse finds a change by itself too.
+    /// For what has been committed already, and so must not fail. The warehouse finds new settings by itself too.
     public void tell(long warehouseId, Order order) {
         try {
-            if (order.verb() != Order.Verb.REFRESH || hosted.containsKey(warehouseId)) {
-                host(warehouseId).obey(order);
-            }
+            ask(
+                    () -> order.verb() == Order.Verb.REFRESH
+                            ? hosts.find(warehouseId)
+                            : Optional.of(hosts.claim(warehouseId)),
+                    order);
         } catch (RuntimeException failure) {
             LOG.warn("Warehouse {} was not told to {}", warehouseId, order.verb(), failure);
         }
@@ -94,32 +99,33 @@ public final class WarehouseManager implements AutoCloseable {
         return clusterPrices;
     }
 
+    /// A warehouse that is between two servers has no clusters.
     public Status status(long warehouseId) {
-        LocalHost host = hosted.get(warehouseId);
-        return host == null
-                ? Status.idle(catalog.warehouseStates().of(warehouseId))
-                : host.warehouse().status();
+        return ask(() -> hosts.find(warehouseId), new Order(Order.Verb.REPORT, null))
+                .orElseGet(() -> Status.idle(catalog.warehouseStates().of(warehouseId)));
     }
 
-    /// To be called every second or so: suspends and scales what is due, and tops up the spare processes.
+    /// Waits for no takeover, but the host that was remembered may have had a successor for some time.
+    private static Optional<Status> ask(Supplier<Optional<Host>> host, Order order) {
+        for (int tries = 0; tries < 2; tries++) {
+            try {
+                return host.get().map(found -> found.obey(order));
+            } catch (HostLostException loss) {
+                LOG.debug("A warehouse was not reached", loss);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /// To be called every second or so.
     public void tick() {
-        List<HostedWarehouse> all = Stream.concat(
-                        Stream.of(upkeep), hosted.values().stream().map(LocalHost::warehouse))
-                .toList();
-        if (all.stream().mapToInt(warehouse -> warehouse.status().running()).sum() > 0) {
-            workers.noteBusy();
-        }
-        workers.keepSpares(all.stream().filter(HostedWarehouse::mayGrow).count());
-        if (!hosted.isEmpty()) {
-            Snapshot snapshot = catalog.snapshot();
-            hosted.values().forEach(host -> host.refresh(snapshot));
-            hosted.values().removeIf(LocalHost::isOver);
-        }
+        local.tick();
+        hosts.tick();
     }
 
-    /// Writes the warehouses' states, and their use until now.
+    /// Writes the states of this server's warehouses, and their use until now.
     public void flush() {
-        hosted.values().forEach(LocalHost::save);
+        local.save();
         catalog.warehouseUse().flush();
     }
 
@@ -128,38 +134,22 @@ public final class WarehouseManager implements AutoCloseable {
         return workers.spareStarted();
     }
 
-    private LocalHost host(long warehouseId) {
-        LocalHost known = hosted.get(warehouseId);
-        return known != null ? known : load(warehouseId);
-    }
-
-    private synchronized LocalHost load(long warehouseId) {
-        if (closed) {
-            throw stopped();
-        }
-        return hosted.computeIfAbsent(warehouseId, id -> new LocalHost(catalog, clock, workers, id));
-    }
-
-    private static SqlException stopped() {
-        return new SqlException(ErrorCode.CANCELED, "SQL execution canceled: the server is stopping.");
-    }
-
+    /// Warehouses that are started stay so, for the next server. A failure of the catalog leaves no process running.
     @Override
     public void close() {
-        synchronized (this) {
-            closed = true;
-        }
-        try {
-            flush();
-        } catch (RuntimeException failure) {
-            LOG.warn("The warehouses' latest use is not recorded", failure);
-        }
-        for (LocalHost host : hosted.values()) {
-            host.handOn(WarehouseManager::stopped);
-            host.warehouse().stop();
-        }
-        upkeep.handOn(WarehouseManager::stopped);
-        upkeep.stop();
-        workers.close();
+        Stream.<Runnable>of(
+                        local::save,
+                        local::handOn,
+                        hosts::leave,
+                        local::stop,
+                        workers::close,
+                        catalog.warehouseUse()::flush)
+                .forEach(step -> {
+                    try {
+                        step.run();
+                    } catch (RuntimeException failure) {
+                        LOG.warn("A step in stopping the warehouses failed", failure);
+                    }
+                });
     }
 }

@@ -1,5 +1,5 @@
-/// Starts warehouse processes, admits tasks to them, and stops tasks.
+/// Runs warehouses: their queues, clusters and processes, on this server or through the one that holds their lease.
 ///
-/// **Invariant:** a task changes nothing until the services commit what it returns, so one whose process dies can be
-/// run again.
+/// **Invariant:** a task changes nothing until its statement's server commits what it returns. So one whose process or
+/// host dies can be run again, and two hosts of one warehouse do no harm. `WarehousesAcrossServersTest` loses both.
 package firn.services.compute;

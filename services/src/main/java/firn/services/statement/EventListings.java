@@ -103,8 +103,7 @@ final class EventListings {
                         "BYTES_READ_FROM_RESULT",
                         "BYTES_DELETED",
                         "BYTES_SPILLED_TO_REMOTE_STORAGE",
-                        "BYTES_SENT_OVER_THE_NETWORK",
-                        "TRANSACTION_BLOCKED_TIME");
+                        "BYTES_SENT_OVER_THE_NETWORK");
         for (Figure figure : Figure.values()) {
             listing = listing.number(figure.name(), query -> query.figures().get(figure));
         }

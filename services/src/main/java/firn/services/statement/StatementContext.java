@@ -272,7 +272,7 @@ final class StatementContext {
         }
         Map<List<String>, Long> held = new LinkedHashMap<>(lockedIds);
         CatalogObject table = names.require(ObjectKind.TABLE, name);
-        scope().lock(table, String.join(".", name));
+        scope().lock(table, String.join(".", name), tasks::whileBlocked);
         held.put(name, table.id());
         var locked = new StatementContext(environment, invocation, held, reads);
         locked.authorize();

@@ -3,7 +3,9 @@ package firn.services.statement;
 import firn.catalog.CatalogObject;
 import firn.catalog.Counters;
 import firn.catalog.Definition;
+import firn.catalog.Event;
 import firn.catalog.Privilege;
+import firn.catalog.WarehouseUse;
 import firn.planner.distribute.Forecast;
 import firn.planner.plan.Plan;
 import firn.planner.plan.QueryPlan;
@@ -174,7 +176,7 @@ final class Tasks {
     }
 
     private <T> T onWarehouse(Appetite appetite, BiFunction<TaskRunner, String, T> task) {
-        CatalogObject warehouse = warehouse();
+        CatalogObject warehouse = warehouse().orElseThrow(Errors::noWarehouse);
         invocation.trace().beginTask(true);
         var settings = (Definition.Warehouse) warehouse.definition();
         long queueTimeout = LongStream.of(
@@ -202,16 +204,29 @@ final class Tasks {
         return environment
                 .warehouses()
                 .clusterPrices()
-                .flatMap(prices -> findWarehouse()
+                .flatMap(prices -> warehouse()
                         .map(warehouse -> new Forecast(
                                 plan, writes, ((Definition.Warehouse) warehouse.definition()).nodes(), prices)));
     }
 
-    private CatalogObject warehouse() {
-        return findWarehouse().orElseThrow(Errors::noWarehouse);
+    /// Counts a wait for a lock against the statement, and towards the load of the warehouse that it would run on.
+    void whileBlocked(Runnable wait) {
+        long start = environment.clock().millis();
+        try {
+            wait.run();
+        } finally {
+            long end = Math.max(start, environment.clock().millis());
+            invocation.trace().waited(Event.Figure.TRANSACTION_BLOCKED_TIME, end - start);
+            warehouse()
+                    .map(used -> new WarehouseUse.Subject(used.parentId(), used.id(), used.name()))
+                    .ifPresent(used -> environment
+                            .catalog()
+                            .warehouseUse()
+                            .add(used, WarehouseUse.Measure.BLOCKED, 1, start, end));
+        }
     }
 
-    private Optional<CatalogObject> findWarehouse() {
+    private Optional<CatalogObject> warehouse() {
         return Optional.ofNullable(invocation.session().state().warehouse())
                 .flatMap(name -> names.lookUp(ObjectKind.WAREHOUSE, List.of(name)))
                 .filter(found -> names.access().has(found, Privilege.USAGE))

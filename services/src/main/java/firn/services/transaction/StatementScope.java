@@ -19,6 +19,7 @@ import firn.sql.SessionParameter;
 import firn.sql.Settings;
 import firn.sql.SqlException;
 import firn.sql.tree.Identifier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -118,7 +119,9 @@ public final class StatementScope implements AutoCloseable {
     }
 
     /// Waits for a table's lock.
-    public void lock(CatalogObject table, String fullName) {
+    ///
+    /// @param whileBlocked runs the wait, if there is one
+    public void lock(CatalogObject table, String fullName, Consumer<Runnable> whileBlocked) {
         claimsLocks = true;
         Locks locks = catalog.locks();
         Locks.Claim claim = catalog.atomically(() -> {
@@ -131,8 +134,8 @@ public final class StatementScope implements AutoCloseable {
             return made;
         });
         if (!locks.isGranted(claim)) {
-            new LockWait(catalog, claim, table.name(), settings.number(SessionParameter.LOCK_TIMEOUT))
-                    .await(cancellation);
+            var wait = new LockWait(catalog, claim, table.name(), settings.number(SessionParameter.LOCK_TIMEOUT));
+            whileBlocked.accept(() -> wait.await(cancellation));
         }
         Long snapshot = joined == null ? null : joined.snapshotCommit();
         if (snapshot != null && locks.lastLockedChange(table.id()) > snapshot) {

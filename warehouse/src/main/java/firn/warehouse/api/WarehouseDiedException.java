@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 public final class WarehouseDiedException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    WarehouseDiedException(String message, @Nullable Throwable cause) {
+    public WarehouseDiedException(String message, @Nullable Throwable cause) {
         super(message, cause);
     }
 }
