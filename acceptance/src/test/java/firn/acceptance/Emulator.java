@@ -21,6 +21,7 @@ import java.util.Base64;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.regions.Region;
@@ -142,6 +143,37 @@ enum Emulator {
         synchronized (RUNNING) {
             return RUNNING.computeIfAbsent(this, Emulator::start);
         }
+    }
+
+    /// The variables that put an installation's files under a new prefix of the bucket.
+    Map<String, String> newStorage() {
+        String place = BUCKET + "/" + UUID.randomUUID();
+        return switch (location()) {
+            case StoreLocation.S3 s3 ->
+                Map.of(
+                        "FIRN_STORAGE",
+                        "s3://" + place,
+                        "FIRN_STORAGE_ENDPOINT",
+                        s3.endpoint(),
+                        "FIRN_STORAGE_KEY_ID",
+                        KEY_ID,
+                        "FIRN_STORAGE_SECRET_KEY",
+                        SECRET_KEY);
+            case StoreLocation.Azure azure ->
+                Map.of(
+                        "FIRN_STORAGE", "azure://" + ACCOUNT + "/" + place,
+                        "FIRN_STORAGE_ENDPOINT", azure.endpoint(),
+                        "FIRN_STORAGE_SAS_TOKEN", azure.credentials().parts().get(Credentials.AZURE_SAS_TOKEN));
+            case StoreLocation.Gcs gcs ->
+                Map.of(
+                        "FIRN_STORAGE",
+                        "gcs://" + place,
+                        "FIRN_STORAGE_ENDPOINT",
+                        gcs.endpoint(),
+                        "FIRN_STORAGE_TOKEN",
+                        "owner");
+            default -> throw new AssertionError();
+        };
     }
 
     private StoreLocation start() {

@@ -71,6 +71,10 @@ final class AccountKeys {
                 insert(handle, CatalogObject.ORGANIZATION, secret, root.wrap(secret));
             }
         });
+        // Another server may have got there first, with another root key.
+        rows("account_id = ? AND retired_at IS NULL", CatalogObject.ORGANIZATION).stream()
+                .filter(row -> !unwrapped.containsKey(row.id()))
+                .forEach(row -> remember(row, root.unwrap(row.wrapped())));
     }
 
     /// An account's first key is made here.

@@ -5,6 +5,7 @@ import firn.planner.table.Partition;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jdbi.v3.core.mapper.RowMapper;
@@ -94,12 +95,21 @@ public final class Inventory {
         database.copyTo(target);
     }
 
+    /// Tells a restored catalog from its original, and from any other restore.
+    public String copyId() {
+        return database.read(handle -> handle.select("SELECT copy_id FROM installation")
+                .mapTo(String.class)
+                .one());
+    }
+
     /// For a restored copy: forgets what belonged to the running of the original. No session can be resumed.
     public void forgetActivity() {
         database.update(handle -> {
             List.of("session_tokens", "queries", "garbage", "file_holds")
                     .forEach(table -> handle.execute("DELETE FROM " + table));
             handle.execute("UPDATE sessions SET expires_at = 0");
+            handle.execute(
+                    "UPDATE installation SET copy_id = ?", UUID.randomUUID().toString());
         });
     }
 

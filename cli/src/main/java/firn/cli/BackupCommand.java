@@ -23,9 +23,9 @@ final class BackupCommand implements Callable<Integer> {
 
     @Option(
             names = "--to",
-            paramLabel = "DIR",
+            paramLabel = "DIR|URL",
             defaultValue = "${env:FIRN_BACKUP_TO}",
-            description = "The folder that holds this installation's backups (FIRN_BACKUP_TO).")
+            description = "The folder or bucket that holds this installation's backups (FIRN_BACKUP_TO).")
     private @Nullable String place;
 
     @Override
@@ -35,7 +35,7 @@ final class BackupCommand implements Callable<Integer> {
         }
         try (Catalog catalog = data.joinCatalog()) {
             Backup.Report report = Backup.take(
-                    catalog, data.rootKey(), data.store(), BackupFolder.create(place), InstantSource.system());
+                    catalog, data.rootKey(), data.store(), BackupPlace.create(place, data), InstantSource.system());
             System.out.printf(
                     "Backup %s is complete. Copied: %s. Already there: %s.%n",
                     report.manifest().id(), report.copied(), report.shared());

@@ -3,8 +3,11 @@ package firn.cli;
 import firn.catalog.Catalog;
 import firn.catalog.CatalogLocation;
 import firn.catalog.UnknownCatalogFormatException;
+import firn.services.Installation;
 import firn.services.StartupException;
+import firn.sql.SqlException;
 import firn.storage.ObjectStore;
+import firn.storage.StorageSettings;
 import firn.storage.StoreLocation;
 import firn.storage.crypto.RootKey;
 import firn.storage.crypto.RootKeyFile;
@@ -14,13 +17,13 @@ import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/// `--data`, `--catalog` and `--root-key`, and the installation that they name.
+/// `--data`, `--catalog`, `--storage` and `--root-key`, and the installation that they name.
 final class DataOption {
     @Option(
             names = "--data",
             paramLabel = "DIR",
             defaultValue = "${env:FIRN_DATA:-firn-data}",
-            description = "Where everything is kept (FIRN_DATA; default: firn-data).")
+            description = "Where everything is kept that no other flag places (FIRN_DATA; default: firn-data).")
     private Path path = Path.of("");
 
     @Option(
@@ -30,6 +33,28 @@ final class DataOption {
             description = "jdbc:postgresql://HOST/DATABASE?user=NAME, with the password in FIRN_CATALOG_PASSWORD"
                     + " (FIRN_CATALOG; default: a file in the data folder).")
     private @Nullable String catalog;
+
+    @Option(
+            names = "--storage",
+            paramLabel = "URL",
+            defaultValue = "${env:FIRN_STORAGE}",
+            description = "s3://BUCKET/PREFIX, gcs://BUCKET/PREFIX or azure://ACCOUNT-HOST/CONTAINER/PREFIX"
+                    + " (FIRN_STORAGE; default: objects/ in the data folder).")
+    private @Nullable String storage;
+
+    @Option(
+            names = "--storage-endpoint",
+            paramLabel = "URL",
+            defaultValue = "${env:FIRN_STORAGE_ENDPOINT}",
+            description = "The store's address (FIRN_STORAGE_ENDPOINT; default: the cloud's own).")
+    private @Nullable String storageEndpoint;
+
+    @Option(
+            names = "--storage-region",
+            paramLabel = "NAME",
+            defaultValue = "${env:FIRN_STORAGE_REGION}",
+            description = "The S3 bucket's region (FIRN_STORAGE_REGION; default: the one in the endpoint's name).")
+    private @Nullable String storageRegion;
 
     @Option(
             names = "--root-key",
@@ -78,7 +103,29 @@ final class DataOption {
         }
     }
 
+    boolean isRemote() {
+        return catalog() instanceof CatalogLocation.Postgres || (storage != null && !storage.isEmpty());
+    }
+
+    StoreLocation storage() {
+        return storage == null || storage.isEmpty()
+                ? StoreLocation.Folder.of(DataFolder.objects(path))
+                : bucket(storage);
+    }
+
     ObjectStore store() {
-        return StoreLocation.Folder.of(DataFolder.objects(path)).open();
+        return storage().open();
+    }
+
+    /// A place in the cloud, reached with the storage's endpoint and credentials.
+    StoreLocation bucket(String url) {
+        try {
+            StoreLocation.Own own = new StorageSettings(storageEndpoint, storageRegion, System.getenv()).locate(url);
+            // Not with its own patience, so that a wrong address is told at once.
+            var _ = own.bucket().open().list(own.prefix() + Installation.MARKER_KEY);
+            return own;
+        } catch (IllegalArgumentException | SqlException wrong) {
+            throw new StartupException("Cannot use the object store. " + wrong.getMessage(), wrong);
+        }
     }
 }

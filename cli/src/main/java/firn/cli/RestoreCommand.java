@@ -15,16 +15,16 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /// `firn restore`.
-@Command(name = "restore", description = "Make a new data folder from a backup.", sortOptions = false)
+@Command(name = "restore", description = "Make a new installation from a backup.", sortOptions = false)
 final class RestoreCommand implements Callable<Integer> {
     @Mixin
     private DataOption data = new DataOption();
 
     @Option(
             names = "--from",
-            paramLabel = "DIR",
+            paramLabel = "DIR|URL",
             defaultValue = "${env:FIRN_RESTORE_FROM}",
-            description = "The folder that holds the backups (FIRN_RESTORE_FROM).")
+            description = "The folder or bucket that holds the backups (FIRN_RESTORE_FROM).")
     private @Nullable String place;
 
     @Mixin
@@ -35,14 +35,17 @@ final class RestoreCommand implements Callable<Integer> {
         if (place == null) {
             throw new StartupException("Say where the backups are, with --from.");
         }
-        BackupStore backups = BackupFolder.existing(place);
+        BackupStore backups = BackupPlace.existing(place, data);
         Manifest manifest = backups.manifest(backup.id());
         try (DataFolder folder = DataFolder.open(data.path())) {
             Tally restored = Backup.restore(
                     backups, manifest, data.rootKey(), data.catalog(), data.store(), InstantSource.system());
             System.out.printf(
-                    "Restored backup %s, with %s. Start it with: firn serve --data %s%n",
-                    manifest.id(), restored, folder.root());
+                    "Restored backup %s, with %s. Start it with: firn serve --data %s%s%n",
+                    manifest.id(),
+                    restored,
+                    folder.root(),
+                    data.isRemote() ? ", and the same catalog and storage" : "");
             return CommandLine.ExitCode.OK;
         }
     }

@@ -1,6 +1,9 @@
 package firn.cli;
 
 import firn.catalog.Catalog;
+import firn.catalog.CatalogLocation;
+import firn.catalog.Servers;
+import firn.services.StartupException;
 import firn.storage.crypto.RootKey;
 import firn.storage.crypto.RootKeyFile;
 import firn.storage.crypto.RootKeys;
@@ -42,6 +45,10 @@ final class RotateRootKeyCommand implements Callable<Integer> {
 
     private void addVersion(Catalog catalog) {
         RootKey key = data.rootKey();
+        if (key instanceof RootKeyFile) {
+            // Their copies of the file would lack the new version.
+            refuseSharedCatalogInUse(catalog);
+        }
         key.rotate();
         System.out.printf(
                 "The root key has a new version, and %d keys were wrapped anew.%s%n",
@@ -49,8 +56,18 @@ final class RotateRootKeyCommand implements Callable<Integer> {
                 key instanceof RootKeyFile ? " Copy its file to a safe place again." : "");
     }
 
+    private void refuseSharedCatalogInUse(Catalog catalog) {
+        if (data.catalog() instanceof CatalogLocation.Postgres
+                && catalog.servers().alive().stream()
+                        .anyMatch(server -> server.silence().compareTo(Servers.LEASE) < 0)) {
+            throw new StartupException(
+                    "A server is running on this catalog, and would not have the new key. Stop every server first.");
+        }
+    }
+
     /// A running server would go on wrapping with the old one.
     private void replace(Catalog catalog, String name) throws IOException {
+        refuseSharedCatalogInUse(catalog);
         try (var _ = DataFolder.open(data.path())) {
             RootKey key = RootKeys.named(name, System.getenv());
             key.createIfMissing();

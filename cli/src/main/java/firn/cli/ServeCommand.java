@@ -143,7 +143,7 @@ final class ServeCommand implements Callable<Integer> {
             throws IOException, InterruptedException {
         Logging.toFiles(folder.log("server"), folder.incidents(), fleet.logsJson());
         var address = (InetSocketAddress) socket.getLocalAddress();
-        var store = StoreLocation.Folder.of(DataFolder.objects(folder.root()));
+        StoreLocation store = data.storage();
         var compute = new ComputeConfig(
                 store,
                 folder.warehouseCaches(),

@@ -24,9 +24,9 @@ final class VerifyCommand implements Callable<Integer> {
 
     @Option(
             names = "--backup",
-            paramLabel = "DIR",
+            paramLabel = "DIR|URL",
             defaultValue = "${env:FIRN_VERIFY_BACKUP}",
-            description = "Check a backup in this folder instead (FIRN_VERIFY_BACKUP).")
+            description = "Check a backup in this folder or bucket instead (FIRN_VERIFY_BACKUP).")
     private @Nullable String place;
 
     @Mixin
@@ -36,7 +36,7 @@ final class VerifyCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         var verification = new Verification(System.out::println);
         if (place != null) {
-            BackupStore backups = BackupFolder.existing(place);
+            BackupStore backups = BackupPlace.existing(place, data);
             verification.check(backups, backups.manifest(backup.id()), data.rootKey(), InstantSource.system());
         } else if (backup.id() != null) {
             throw new StartupException("--id needs --backup.");

@@ -38,7 +38,7 @@ class BackupCommandsTest {
                         held.catalogFile(), InstantSource.system(), new RootKeyFile(DataFolder.rootKey(held.root())))) {
             ObjectStore store =
                     StoreLocation.Folder.of(DataFolder.objects(held.root())).open();
-            Installation.mark(catalog, store);
+            Installation.takeOver(catalog, store);
             FileKey key = catalog.writesInFlight().begin("stages/_", 1).file("stages/_a");
             ExpectedObject file = ExpectedObject.put(store, "stages/_a", key, "abc".getBytes(StandardCharsets.UTF_8));
             catalog.stageFiles()

@@ -21,6 +21,9 @@ public final class Installation {
 
     public static final String MARKER_KEY = "installation";
 
+    private static final String FOREIGN =
+            "The object store belongs to another catalog. Put back that catalog, or start on an empty store.";
+
     private Installation() {}
 
     /// The account comes last, so that a start that was interrupted can be repeated.
@@ -45,8 +48,21 @@ public final class Installation {
     }
 
     /// Gives the store to the catalog, unless it is another's.
-    public static void mark(Catalog catalog, ObjectStore store) {
+    private static void mark(Catalog catalog, ObjectStore store) {
         store.putIfAbsent(MARKER_KEY, marker(catalog).getBytes(UTF_8));
+    }
+
+    /// For a restore: the store must be unmarked, or marked by some copy of this catalog.
+    public static void requireKin(Catalog catalog, ObjectStore store) {
+        mark(catalog, store);
+        if (!new String(store.read(MARKER_KEY), UTF_8).startsWith(markerStart(catalog))) {
+            throw new StartupException(FOREIGN);
+        }
+    }
+
+    /// For a restore. No other copy of the catalog can then start on the store, or clean it up.
+    public static void takeOver(Catalog catalog, ObjectStore store) {
+        store.put(MARKER_KEY, marker(catalog).getBytes(UTF_8));
     }
 
     public static void requireMarked(Catalog catalog, ObjectStore store) {
@@ -54,9 +70,12 @@ public final class Installation {
             throw new StartupException("The object store is not this catalog's: it carries no installation id."
                     + " Put back the store that belongs to the catalog.");
         }
-        if (!new String(store.read(MARKER_KEY), UTF_8).equals(marker(catalog))) {
-            throw new StartupException("The object store belongs to another catalog. Put back that catalog,"
-                    + " or start on an empty data folder.");
+        String found = new String(store.read(MARKER_KEY), UTF_8);
+        if (!found.equals(marker(catalog))) {
+            throw new StartupException(
+                    found.startsWith(markerStart(catalog))
+                            ? "The object store belongs to another copy of this catalog, since one of the two was restored from a backup. Use the catalog and the store that go together."
+                            : FOREIGN);
         }
     }
 
@@ -70,7 +89,11 @@ public final class Installation {
     }
 
     private static String marker(Catalog catalog) {
-        return "firn-store 1 " + catalog.installationId() + "\n";
+        return markerStart(catalog) + catalog.inventory().copyId() + "\n";
+    }
+
+    private static String markerStart(Catalog catalog) {
+        return "firn-store 1 " + catalog.installationId() + " ";
     }
 
     private static boolean createAccount(Catalog catalog, String passwordHash) {

@@ -72,7 +72,13 @@ public final class Upkeep {
         catalog.storageUse()
                 .sample(LocalDate.ofInstant(now, ZoneOffset.UTC), LocalDate.ofInstant(oldest, ZoneOffset.UTC));
         KeyRotation keys = catalog.keyRotation();
-        runEach(new Cleanup(catalog, store, now)::run, keys::rotate, this::rekey, keys::destroyUnused);
+        runEach(() -> cleanUp(now), keys::rotate, this::rekey, keys::destroyUnused);
+    }
+
+    private void cleanUp(Instant now) {
+        // If a restore has taken the store over, its new files would pass for stranded ones.
+        Installation.requireMarked(catalog, store);
+        new Cleanup(catalog, store, now).run();
     }
 
     private void rekey() {

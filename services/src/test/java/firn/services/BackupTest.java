@@ -228,6 +228,21 @@ class BackupTest {
     }
 
     @Test
+    void aRestoreIntoTheLiveStoreTakesItFromTheOriginalCatalog() throws IOException {
+        history.run("CREATE TABLE t AS SELECT 1 a");
+        Manifest manifest = backUp(store, backups).manifest();
+        var copy = new CatalogLocation.Embedded(folder.resolve("copy.db"));
+        Backup.restore(backups, manifest, local.rootKey(), copy, store, CLOCK);
+        store.put("partitions/of-the-copy", new byte[1]);
+
+        assertThatThrownBy(local.services().upkeep()::sweep).hasMessageContaining("another copy of this catalog");
+        assertThat(store.find("partitions/of-the-copy")).isPresent();
+        try (Catalog restored = Catalog.join(copy, CLOCK, local.rootKey())) {
+            Installation.requireMarked(restored, store);
+        }
+    }
+
+    @Test
     void aNewCatalogAdoptsNoFilesThatItWouldDelete() throws IOException {
         String key = history.written("CREATE TABLE t AS SELECT 1 a").getFirst();
         ObjectStore left = open("other/objects");

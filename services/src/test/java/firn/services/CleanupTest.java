@@ -113,13 +113,11 @@ class CleanupTest {
         List<String> reachable = makeHistory();
         local.pass(PAST_RETENTION);
 
-        database()
-                .useHandle(handle -> handle.execute(
-                        "CREATE TRIGGER fault BEFORE %s BEGIN SELECT RAISE(ABORT, 'disk full'); END".formatted(step)));
+        Runnable mend = local.failAt(step);
         try {
             assertThatThrownBy(CleanupTest::sweep).hasStackTraceContaining("disk full");
         } finally {
-            database().useHandle(handle -> handle.execute("DROP TRIGGER fault"));
+            mend.run();
         }
         assertThat(history.problems()).isEmpty();
         sweep();

@@ -28,6 +28,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.jdbi.v3.core.Jdbi;
 
 /// Real services on a scratch folder, with one session and a clock that a test can move.
 final class LocalServices implements AutoCloseable {
@@ -99,6 +100,24 @@ final class LocalServices implements AutoCloseable {
 
     CatalogLocation catalog() {
         return catalog;
+    }
+
+    /// Makes a step such as `INSERT ON garbage` fail with "disk full", until the result is run.
+    Runnable failAt(String step) {
+        Jdbi database = Jdbi.create(catalogUrl());
+        boolean isEmbedded = catalog instanceof CatalogLocation.Embedded;
+        database.useHandle(handle -> {
+            if (!isEmbedded) {
+                handle.execute(
+                        "CREATE FUNCTION fault() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''disk full''; END'");
+            }
+            handle.execute("CREATE TRIGGER fault BEFORE " + step
+                    + (isEmbedded
+                            ? " BEGIN SELECT RAISE(ABORT, 'disk full'); END"
+                            : " FOR EACH ROW EXECUTE FUNCTION fault()"));
+        });
+        return () -> database.useHandle(
+                handle -> handle.execute(isEmbedded ? "DROP TRIGGER fault" : "DROP FUNCTION fault CASCADE"));
     }
 
     String catalogUrl() {

@@ -2,6 +2,7 @@ package firn.services;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import firn.catalog.CatalogLocation;
 import firn.services.Model.Row;
 import firn.services.Model.Table;
 import firn.services.Model.Transaction;
@@ -98,14 +99,23 @@ class ModelTest {
 
     @Test
     void firnAgreesWithTheModel(@TempDir Path folder) {
-        try (LocalServices services = new LocalServices(folder)) {
+        run(folder, LocalServices.newCatalog(folder), Integer.getInteger("operations", 1200));
+    }
+
+    @Test
+    void andSoItDoesWithItsCatalogInPostgres(@TempDir Path folder) {
+        run(folder, LocalServices.newPostgresCatalog(), KEY_CYCLE + 2 * STEPS_TO_EXPIRY);
+    }
+
+    private void run(Path folder, CatalogLocation catalog, int operations) {
+        try (LocalServices services = new LocalServices(folder, catalog)) {
             firn = services;
             new Client(firn).newAccount("consumer").close();
             firn.run("CREATE SHARE s; GRANT USAGE ON DATABASE d TO SHARE s; GRANT USAGE ON SCHEMA public TO SHARE s;"
                     + " ALTER SHARE s ADD ACCOUNTS = consumer");
             connect();
             consumer.run("CREATE DATABASE lent FROM SHARE firn.s");
-            for (int done = 0; done < Integer.getInteger("operations", 1200); done++) {
+            for (int done = 0; done < operations; done++) {
                 step(actors.get(random.nextInt(actors.size())), pick(NAMES));
                 if (done % KEY_CYCLE == KEY_CYCLE / 2) {
                     ageKeys();

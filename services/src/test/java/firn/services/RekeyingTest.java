@@ -160,12 +160,9 @@ class RekeyingTest {
         Catalog catalog = local.services().catalog();
 
         for (String step : List.of("INSERT ON writes_in_flight", "UPDATE ON files", "INSERT ON garbage")) {
-            database()
-                    .useHandle(handle ->
-                            handle.execute("CREATE TRIGGER fault BEFORE %s BEGIN SELECT RAISE(ABORT, 'disk full'); END"
-                                    .formatted(step)));
+            Runnable mend = local.failAt(step);
             assertThatThrownBy(() -> passAndSweep(Duration.ZERO)).hasStackTraceContaining("disk full");
-            database().useHandle(handle -> handle.execute("DROP TRIGGER fault"));
+            mend.run();
             assertThat(history.problems()).isEmpty();
         }
         for (int calls = 0; calls < 3; calls++) {

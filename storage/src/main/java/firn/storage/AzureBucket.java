@@ -24,7 +24,6 @@ import com.azure.storage.common.policy.RetryPolicyType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Objects;
@@ -47,17 +46,17 @@ final class AzureBucket implements Bucket {
 
     private final BlobContainerClient container;
 
-    private AzureBucket(StoreLocation.Azure location) {
+    private AzureBucket(StoreLocation.Azure location, Retries retries) {
         var service = new BlobServiceClientBuilder()
                 .endpoint(location.endpoint())
                 .serviceVersion(VERSION)
                 .httpClient(HTTP)
                 .retryOptions(new RequestRetryOptions(
                         RetryPolicyType.EXPONENTIAL,
-                        ATTEMPTS,
+                        retries.attempts,
                         null,
-                        Duration.ofMillis(100),
-                        Duration.ofSeconds(2),
+                        Retries.FIRST_PAUSE,
+                        Retries.LONGEST_PAUSE,
                         null));
         String token = location.credentials().part(Credentials.AZURE_SAS_TOKEN);
         container = (token == null ? service : service.sasToken(token))
@@ -65,8 +64,8 @@ final class AzureBucket implements Bucket {
                 .getBlobContainerClient(location.container());
     }
 
-    static Bucket open(StoreLocation.Azure location) {
-        return new AzureBucket(location);
+    static Bucket open(StoreLocation.Azure location, Retries retries) {
+        return new AzureBucket(location, retries);
     }
 
     @Override

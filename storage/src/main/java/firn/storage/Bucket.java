@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 interface Bucket {
     Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
     Duration READ_TIMEOUT = Duration.ofSeconds(60);
-    int ATTEMPTS = 4;
 
     /// The start of an answer to a read.
     ///

@@ -23,7 +23,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -32,18 +31,32 @@ import org.jspecify.annotations.Nullable;
 ///
 /// A library's exception may quote a request, and so its credentials. None is passed on, not even as a cause.
 final class CloudStore implements ObjectStore {
+    /// For what no library tries again: a read that breaks off, and a write that meets another.
+    private static final int ATTEMPTS = 4;
+
     private static final int NOT_FOUND = 404;
     private static final int CONFLICT = 409;
     private static final int PRECONDITION_FAILED = 412;
     private static final int RANGE_NOT_SATISFIABLE = 416;
     private static final Set<String> NO_BUCKET = Set.of("NoSuchBucket", "ContainerNotFound");
 
-    private static final Cache<StoreLocation, CloudStore> OPEN = Caffeine.newBuilder()
+    private static final Cache<Client, CloudStore> OPEN = Caffeine.newBuilder()
             .maximumSize(100)
             .expireAfterAccess(Duration.ofMinutes(10))
             .build();
 
     private final Bucket bucket;
+
+    private record Client(StoreLocation location, Retries retries) {
+        Bucket open() {
+            return switch (location) {
+                case StoreLocation.S3 s3 -> S3Bucket.open(s3, retries);
+                case StoreLocation.Gcs gcs -> GcsBucket.open(gcs, retries);
+                case StoreLocation.Azure azure -> AzureBucket.open(azure, retries);
+                default -> throw new IllegalArgumentException("Not a cloud's bucket");
+            };
+        }
+    }
 
     private interface Request<T> {
         T send() throws IOException;
@@ -53,9 +66,9 @@ final class CloudStore implements ObjectStore {
         this.bucket = bucket;
     }
 
-    static ObjectStore shared(StoreLocation location, Supplier<Bucket> bucket) {
+    static ObjectStore shared(StoreLocation location, Retries retries) {
         try {
-            return OPEN.get(location, _ -> new CloudStore(bucket.get()));
+            return OPEN.get(new Client(location, retries), client -> new CloudStore(client.open()));
         } catch (RuntimeException _) {
             throw new SqlException(
                     ErrorCode.STORAGE_FAILURE, "The external location's credentials or endpoint are malformed.");
@@ -78,7 +91,7 @@ final class CloudStore implements ObjectStore {
         return spooled(key, content, file -> {
             // A conflict may be with a write that is still under way, and that may yet fail.
             for (int attempt = 1; ; attempt++) {
-                boolean last = attempt == Bucket.ATTEMPTS;
+                boolean last = attempt == ATTEMPTS;
                 if (find(key).isPresent()) {
                     return false;
                 }
@@ -244,7 +257,7 @@ final class CloudStore implements ObjectStore {
                     position += count;
                     return count;
                 } catch (IOException | RuntimeException e) {
-                    if (attempt == Bucket.ATTEMPTS) {
+                    if (attempt == ATTEMPTS) {
                         throw failure("read", key, e);
                     }
                 }

@@ -25,15 +25,17 @@ import java.util.Optional;
 
 /// A bucket of Google Cloud Storage, through its JSON API.
 final class GcsBucket implements Bucket {
-    private static final int FIRST_PAUSE_MILLIS = 100;
+    private static final int REQUEST_TIMEOUT = 408;
     private static final int TOO_MANY_REQUESTS = 429;
 
     private final StoreLocation.Gcs location;
+    private final Retries retries;
     private final GcsTokens tokens;
     private final Storage.Objects objects;
 
-    private GcsBucket(StoreLocation.Gcs location) {
+    private GcsBucket(StoreLocation.Gcs location, Retries retries) {
         this.location = location;
+        this.retries = retries;
         this.tokens = new GcsTokens(location.credentials());
         this.objects = new Storage.Builder(new NetHttpTransport(), GsonFactory.getDefaultInstance(), this::prepare)
                 .setRootUrl(location.endpoint() + "/")
@@ -42,8 +44,8 @@ final class GcsBucket implements Bucket {
                 .objects();
     }
 
-    static Bucket open(StoreLocation.Gcs location) {
-        return new GcsBucket(location);
+    static Bucket open(StoreLocation.Gcs location, Retries retries) {
+        return new GcsBucket(location, retries);
     }
 
     private void prepare(HttpRequest request) throws IOException {
@@ -51,17 +53,19 @@ final class GcsBucket implements Bucket {
                 .setLoggingEnabled(false)
                 .setConnectTimeout((int) CONNECT_TIMEOUT.toMillis())
                 .setReadTimeout((int) READ_TIMEOUT.toMillis())
-                .setNumberOfRetries(ATTEMPTS - 1)
+                .setNumberOfRetries(retries.attempts - 1)
                 .setIOExceptionHandler(new HttpBackOffIOExceptionHandler(pauses()))
                 .setUnsuccessfulResponseHandler(new HttpBackOffUnsuccessfulResponseHandler(pauses())
-                        .setBackOffRequired(answer ->
-                                answer.getStatusCode() / 100 == 5 || answer.getStatusCode() == TOO_MANY_REQUESTS));
+                        .setBackOffRequired(answer -> answer.getStatusCode() / 100 == 5
+                                || answer.getStatusCode() == REQUEST_TIMEOUT
+                                || answer.getStatusCode() == TOO_MANY_REQUESTS));
         tokens.current().ifPresent(token -> request.getHeaders().setAuthorization("Bearer " + token));
     }
 
     private static BackOff pauses() {
         return new ExponentialBackOff.Builder()
-                .setInitialIntervalMillis(FIRST_PAUSE_MILLIS)
+                .setInitialIntervalMillis((int) Retries.FIRST_PAUSE.toMillis())
+                .setMaxIntervalMillis((int) Retries.LONGEST_PAUSE.toMillis())
                 .setMultiplier(2)
                 .build();
     }

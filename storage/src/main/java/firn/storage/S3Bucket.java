@@ -20,12 +20,15 @@ import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.retries.api.BackoffStrategy;
+import software.amazon.awssdk.retries.api.RetryStrategy;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.EncodingType;
@@ -41,7 +44,7 @@ final class S3Bucket implements Bucket {
     private final String bucket;
     private final S3Client client;
 
-    private S3Bucket(StoreLocation.S3 location) {
+    private S3Bucket(StoreLocation.S3 location, Retries retries) {
         this.location = location;
         this.bucket = location.bucket();
         this.client = S3Client.builder()
@@ -54,17 +57,30 @@ final class S3Bucket implements Bucket {
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
                 .serviceConfiguration(s3 -> s3.pathStyleAccessEnabled(true).chunkedEncodingEnabled(false))
-                .overrideConfiguration(
-                        all -> all.defaultProfileFile(ProfileFile.aggregator().build())
-                                .retryStrategy(retries -> retries.maxAttempts(ATTEMPTS)))
+                .overrideConfiguration(all ->
+                        all.defaultProfileFile(ProfileFile.aggregator().build()).retryStrategy(strategy(retries)))
                 .httpClientBuilder(UrlConnectionHttpClient.builder()
                         .connectionTimeout(CONNECT_TIMEOUT)
                         .socketTimeout(READ_TIMEOUT))
                 .build();
     }
 
-    static Bucket open(StoreLocation.S3 location) {
-        return new S3Bucket(location);
+    static Bucket open(StoreLocation.S3 location, Retries retries) {
+        return new S3Bucket(location, retries);
+    }
+
+    /// Without the library's circuit breaker, which would end all retries after a hundred that failed.
+    private static RetryStrategy strategy(Retries retries) {
+        var pauses = BackoffStrategy.exponentialDelayHalfJitter(Retries.FIRST_PAUSE, Retries.LONGEST_PAUSE);
+        return AwsRetryStrategy.standardRetryStrategy().toBuilder()
+                .maxAttempts(retries.attempts)
+                .backoffStrategy(pauses)
+                .throttlingBackoffStrategy(pauses)
+                .circuitBreakerEnabled(false)
+                .retryOnException(failure -> failure instanceof S3Exception refused
+                        && refused.awsErrorDetails() != null
+                        && "OperationAborted".equals(refused.awsErrorDetails().errorCode()))
+                .build();
     }
 
     private static AwsCredentialsProvider credentials(Credentials given) {

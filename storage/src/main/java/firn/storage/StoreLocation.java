@@ -42,7 +42,7 @@ public sealed interface StoreLocation {
             implements StoreLocation {
         @Override
         public ObjectStore open() {
-            return CloudStore.shared(this, () -> S3Bucket.open(this));
+            return CloudStore.shared(this, Retries.QUICK);
         }
     }
 
@@ -54,7 +54,7 @@ public sealed interface StoreLocation {
             @Nullable String kmsKey) implements StoreLocation {
         @Override
         public ObjectStore open() {
-            return CloudStore.shared(this, () -> GcsBucket.open(this));
+            return CloudStore.shared(this, Retries.QUICK);
         }
     }
 
@@ -62,7 +62,17 @@ public sealed interface StoreLocation {
     record Azure(String endpoint, String container, Credentials credentials) implements StoreLocation {
         @Override
         public ObjectStore open() {
-            return CloudStore.shared(this, () -> AzureBucket.open(this));
+            return CloudStore.shared(this, Retries.QUICK);
+        }
+    }
+
+    /// A part of a bucket or container that only Firn uses. Its requests ride out a short outage.
+    ///
+    /// @param prefix empty, or folders that each end in a slash
+    record Own(StoreLocation bucket, String prefix) implements StoreLocation {
+        @Override
+        public ObjectStore open() {
+            return new PrefixedStore(CloudStore.shared(bucket, Retries.PATIENT), prefix);
         }
     }
 }

@@ -123,6 +123,50 @@ class CloudStoreTest {
                 .hasNoCause();
     }
 
+    /// What each cloud's documentation says to try again. Status 0 stands for a connection that breaks.
+    @Test
+    void passingErrorsAreTriedAgainAndNoOthers() {
+        List<List<String>> passing = List.of(
+                List.of("0 ", "400 RequestTimeout", "409 OperationAborted", "500 InternalError", "503 SlowDown"),
+                List.of("0 ", "408 ", "429 ", "500 ", "502 ", "503 ", "504 "),
+                List.of("0 ", "500 InternalError", "500 OperationTimedOut", "503 ServerBusy"));
+        for (int cloud = 0; cloud < passing.size(); cloud++) {
+            ObjectStore store = all().get(cloud).open();
+            for (String error : passing.get(cloud)) {
+                failWith(List.of(error, "403 Denied"));
+                assertThatThrownBy(() -> store.put("k", new byte[1])).as(error).hasMessageContaining("status 403");
+                assertThat(requests).as(error).hasSize(2);
+            }
+        }
+    }
+
+    @Test
+    void theInstallationsOwnStoreIsTriedForLonger() {
+        List<String> errors = Stream.concat(Stream.generate(() -> "503 ").limit(4), Stream.of("403 "))
+                .toList();
+        for (StoreLocation bucket : all()) {
+            failWith(errors);
+            assertThatThrownBy(() -> new StoreLocation.Own(bucket, "a/").open().delete("k"))
+                    .hasMessageContaining("status 403");
+            assertThat(requests).hasSize(errors.size());
+        }
+    }
+
+    private void failWith(List<String> errors) {
+        requests.clear();
+        answer = exchange -> {
+            List<String> error = List.of(errors.get(requests.size() - 1).split(" ", -1));
+            if (!error.getFirst().equals("0")) {
+                exchange.getResponseHeaders().add("Content-Type", "application/xml");
+                exchange.getResponseHeaders().add("x-ms-error-code", error.getLast());
+                send(
+                        exchange,
+                        Integer.parseInt(error.getFirst()),
+                        "<Error><Code>%s</Code></Error>".formatted(error.getLast()));
+            }
+        };
+    }
+
     /// Serves four bytes of each range, and then hangs up.
     private void serveInBits(String content, List<String> versions) {
         answer = exchange -> {

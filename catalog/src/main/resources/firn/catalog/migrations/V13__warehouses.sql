@@ -11,7 +11,7 @@ CREATE TABLE warehouse_leases (
     warehouse_id BIGINT NOT NULL PRIMARY KEY,
     server_id BIGINT NOT NULL,
     lease_id BIGINT NOT NULL,
-    contact TEXT NOT NULL
+    contact ${text} NOT NULL
 );
 
 -- Sums of milliseconds within an interval, with the warehouse's name at that time.
@@ -20,7 +20,7 @@ CREATE TABLE warehouse_use (
     span_seconds BIGINT NOT NULL,
     starts_at BIGINT NOT NULL,
     warehouse_id BIGINT NOT NULL,
-    warehouse_name TEXT NOT NULL,
+    warehouse_name ${text} NOT NULL,
     last_batch BIGINT NOT NULL,
     nodes BIGINT NOT NULL,
     busy_nodes BIGINT NOT NULL,

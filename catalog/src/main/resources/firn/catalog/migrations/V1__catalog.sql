@@ -6,6 +6,8 @@ CREATE TABLE installation (
     last_commit_at BIGINT NOT NULL,
     last_id BIGINT NOT NULL,
     definitions_version BIGINT NOT NULL DEFAULT 0,
+    -- New at each restore. The store repeats it, so that only one of two copies of a catalog can use the store.
+    copy_id ${text} NOT NULL DEFAULT 'original',
     -- A release whose last migration is earlier than this must not use the catalog.
     oldest_format BIGINT NOT NULL DEFAULT 1
 );

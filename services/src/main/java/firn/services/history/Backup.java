@@ -106,8 +106,7 @@ public final class Backup {
     private static Tally restoreFiles(Catalog catalog, BackupStore source, ObjectStore store) {
         var restored = new Tally();
         refuseOtherFiles(catalog, store);
-        Installation.mark(catalog, store);
-        Installation.requireMarked(catalog, store);
+        Installation.requireKin(catalog, store);
         catalog.inventory().forEachFile(file -> {
             String key = file.object();
             CheckedStream.copy(
@@ -115,6 +114,7 @@ public final class Backup {
             restored.add(file.sizeBytes());
         });
         catalog.inventory().forgetActivity();
+        Installation.takeOver(catalog, store);
         return restored;
     }
 
@@ -140,8 +140,8 @@ public final class Backup {
             restored.inventory().forEachFile(file -> others.remove(file.object()));
         }
         if (!others.isEmpty()) {
-            throw new StartupException(("The data folder has files that are not in this backup, such as '%s'."
-                            + " The restored server would delete them. Restore into a new folder.")
+            throw new StartupException(("The object store has files that are not in this backup, such as '%s'."
+                            + " The restored server would delete them. Restore into an empty store.")
                     .formatted(others.first()));
         }
     }

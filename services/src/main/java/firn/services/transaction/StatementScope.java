@@ -198,15 +198,16 @@ public final class StatementScope implements AutoCloseable {
 
     /// BEGIN, which does nothing inside a transaction.
     public Outcome begin(@Nullable Identifier name, Outcome reply) {
-        return catalog.atomically(() -> {
+        intended = catalog.atomically(() -> {
             cancellation.check();
             requireNotRolledBack();
-            intended = transactions
+            Transaction opened = transactions
                     .begin(session, name == null ? null : name.text(), isolation())
-                    .requireRunning()
-                    .id();
-            return store(reply);
+                    .requireRunning();
+            store(reply);
+            return opened.id();
         });
+        return reply;
     }
 
     /// COMMIT. A transaction that can never commit ends too, and that failure is stored as the reply: a retry must

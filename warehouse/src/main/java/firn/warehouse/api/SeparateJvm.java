@@ -1,6 +1,7 @@
 package firn.warehouse.api;
 
 import firn.planner.distribute.Prices;
+import firn.storage.StorageSettings;
 import firn.storage.crypto.RootKeys;
 import firn.warehouse.spread.Drill;
 import java.io.IOException;
@@ -46,7 +47,9 @@ public record SeparateJvm(Path logFile, int cores, @Nullable ClusterConfig clust
         var builder = new ProcessBuilder(command(config, folder))
                 .redirectError(ProcessBuilder.Redirect.appendTo(logFile.toFile()));
         RootKeys.CREDENTIALS.forEach(builder.environment()::remove);
-        builder.environment().keySet().removeIf(name -> name.startsWith("FIRN_CATALOG"));
+        builder.environment()
+                .keySet()
+                .removeIf(name -> name.startsWith("FIRN_CATALOG") || name.startsWith(StorageSettings.VARIABLES));
         // The kernel's planner makes many small allocations, and glibc's threads keep only seven of each size at hand.
         builder.environment().putIfAbsent("GLIBC_TUNABLES", "glibc.malloc.tcache_count=256");
         if (cluster != null) {

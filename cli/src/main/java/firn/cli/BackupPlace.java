@@ -10,11 +10,14 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 
 /// Opens the place that a flag names for backups.
-final class BackupFolder {
-    private BackupFolder() {}
+final class BackupPlace {
+    private BackupPlace() {}
 
     /// A new folder is its owner's alone, since a backup holds all the data.
-    static BackupStore create(String place) throws IOException {
+    static BackupStore create(String place, DataOption data) throws IOException {
+        if (isUrl(place)) {
+            return existing(place, data);
+        }
         Path folder = folder(place);
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);
@@ -22,10 +25,13 @@ final class BackupFolder {
                 Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
             }
         }
-        return existing(place);
+        return existing(place, data);
     }
 
-    static BackupStore existing(String place) {
+    static BackupStore existing(String place, DataOption data) {
+        if (isUrl(place)) {
+            return new BackupStore(data.bucket(place).open());
+        }
         Path folder = folder(place);
         if (!Files.isDirectory(folder)) {
             throw new StartupException("There is no folder %s.".formatted(place));
@@ -33,9 +39,13 @@ final class BackupFolder {
         return new BackupStore(StoreLocation.Folder.of(folder).open());
     }
 
+    private static boolean isUrl(String place) {
+        return place.contains("://");
+    }
+
     private static Path folder(String place) {
-        if (place.isEmpty() || place.contains("://")) {
-            throw new StartupException("Backups are kept in a folder, and '%s' is not one.".formatted(place));
+        if (place.isEmpty()) {
+            throw new StartupException("Backups are kept in a folder or a bucket, and '' is neither.");
         }
         return Path.of(place);
     }
