@@ -18,6 +18,7 @@ public final class Servers {
 
     private final Database database;
     private volatile long id;
+    private volatile String release = "";
     private volatile boolean isShared;
     private volatile long renewedAtNanos;
 
@@ -43,6 +44,7 @@ public final class Servers {
             return next;
         });
         this.isShared = isShared;
+        this.release = release;
         this.id = joined;
         this.renewedAtNanos = start;
     }
@@ -50,6 +52,10 @@ public final class Servers {
     /// 0 for a process that has not joined, such as a backup.
     public long id() {
         return id;
+    }
+
+    String release() {
+        return release;
     }
 
     /// Whether there can be other servers.

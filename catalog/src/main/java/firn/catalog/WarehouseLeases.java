@@ -33,14 +33,12 @@ public final class WarehouseLeases {
 
     private Optional<Lease> find(long warehouseId) {
         return database.read(handle -> handle.select(
-                        "SELECT lease_id, server_id, release_name = (SELECT release_name FROM servers own WHERE own.server_id = ?), contact"
-                                + LIVE + " WHERE warehouse_id = ?",
-                        servers.id(),
+                        "SELECT lease_id, server_id, release_name, contact" + LIVE + " WHERE warehouse_id = ?",
                         warehouseId)
                 .map((row, _) -> new Lease(
                         row.getLong(1),
                         row.getLong(2),
-                        row.getBoolean(3),
+                        row.getString(3).equals(servers.release()),
                         database.sealer().read(row.getString(4), Contact.class)))
                 .findOne());
     }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,9 +29,14 @@ class WarehouseTest extends SharedServices {
 
     private Client client;
 
-    @BeforeEach
+    @BeforeAll
     void connect() {
         client = new Client(firn);
+    }
+
+    @BeforeEach
+    void useFirstWarehouse() {
+        client.run("USE WAREHOUSE compute_wh");
     }
 
     /// Some columns of SHOW WAREHOUSES, which are named without their quotes.
@@ -128,10 +134,15 @@ class WarehouseTest extends SharedServices {
         client.run("ALTER WAREHOUSE busy UNSET STATEMENT_QUEUED_TIMEOUT_IN_SECONDS");
         Query second = client.submit("SELECT count(*) FROM TABLE(GENERATOR(ROWCOUNT => 5000000))");
         awaitLoad(client, "busy", "1:1");
-        client.run("ALTER WAREHOUSE busy SET MAX_CLUSTER_COUNT = 2 WAREHOUSE_SIZE = SMALL");
+        client.run("ALTER WAREHOUSE busy SET MAX_CLUSTER_COUNT = 2 SCALING_POLICY = ECONOMY WAREHOUSE_SIZE = SMALL");
+        firn.services().warehouses().tick();
+        firn.services().warehouses().spareStarted().join();
+        assertThat(second.outcome()).isEmpty();
+        client.run("ALTER WAREHOUSE busy SET SCALING_POLICY = STANDARD STATEMENT_TIMEOUT_IN_SECONDS = 1");
         assertThat(client.answer(second)).isEqualTo("5000000");
-        assertThat(recorded(second, "cluster_number, SIGN(queued_overload_time)"))
-                .isEqualTo("2:1");
+        assertThat(recorded(second, "cluster_number, SIGN(queued_overload_time), queued_provisioning_time"))
+                .isEqualTo("2:1:0");
+        assertThat(client.answer(ENDLESS)).isEqualTo("error 000630");
 
         Set<Path> before = caches();
         client.run("ALTER WAREHOUSE SUSPEND");
@@ -174,7 +185,7 @@ class WarehouseTest extends SharedServices {
 
         Query bystander = client.submit(ENDLESS);
         awaitLoad(client, "compute_wh", "1:0");
-        ProcessHandle victim = processOf(firn, "TROUBLED");
+        ProcessHandle victim = processOf(firn, client, "TROUBLED");
         victim.destroyForcibly();
         victim.onExit().join();
         assertThat(client.answer("SELECT n FROM shared")).isEqualTo("4 5000000");
@@ -187,8 +198,8 @@ class WarehouseTest extends SharedServices {
     }
 
     /// The server must be the one that runs the warehouse.
-    static ProcessHandle processOf(LocalServices firn, String warehouse) {
-        long id = Long.parseLong(shown(new Client(firn), warehouse, "uuid"));
+    static ProcessHandle processOf(LocalServices firn, Client client, String warehouse) {
+        long id = Long.parseLong(shown(client, warehouse, "uuid"));
         var request = new Request(new Appetite(0, true), null, false, false);
         return firn.services()
                 .warehouses()

@@ -81,7 +81,7 @@ class WarehousesAcrossServersTest {
             awaitLoad(near, "joint", "1:1");
             withdrawn.cancel();
             assertThat(far.answer(withdrawn)).isEqualTo(CANCELED);
-            assertThat(shown(near, "joint", "running, queued")).isEqualTo("1:0");
+            awaitLoad(near, "joint", "1:0");
 
             Query queued = far.submit(LONG);
             awaitLoad(near, "joint", "1:1");
@@ -122,13 +122,13 @@ class WarehousesAcrossServersTest {
         try (LocalServices host = other.newPeer()) {
             Client near = create(host, "fragile");
             far.run("CREATE TABLE once (n INT)");
-            ProcessHandle first = freeze(processOf(host, "fragile"));
+            ProcessHandle first = freeze(processOf(host, near, "fragile"));
             Query insert = far.submit("INSERT INTO once " + LONG);
             awaitLoad(near, "fragile", "1:0");
             first.destroyForcibly();
             assertThat(far.answer(insert)).isEqualTo("1");
 
-            ProcessHandle second = freeze(processOf(host, "fragile"));
+            ProcessHandle second = freeze(processOf(host, near, "fragile"));
             try {
                 List<Query> inserts =
                         List.of(far.submit("INSERT INTO once " + LONG), far.submit("INSERT INTO once " + LONG));
@@ -141,7 +141,7 @@ class WarehousesAcrossServersTest {
             }
             assertThat(far.answer("SELECT n FROM once")).isEqualTo("5000000 5000000 5000000");
             assertThat(shown(far, "fragile", "state, started_clusters")).isEqualTo("STARTED:1");
-            assertThat(processOf(other, "fragile").isAlive()).isTrue();
+            assertThat(processOf(other, far, "fragile").isAlive()).isTrue();
         }
     }
 
@@ -150,7 +150,7 @@ class WarehousesAcrossServersTest {
         try (LocalServices host = other.newPeer()) {
             create(host, "idle");
             Client near = create(host, "moving");
-            ProcessHandle process = freeze(processOf(host, "moving"));
+            ProcessHandle process = freeze(processOf(host, near, "moving"));
             Query running = far.submit(LONG);
             awaitLoad(near, "moving", "1:0");
             Query queued = far.submit(LONG);
@@ -172,7 +172,7 @@ class WarehousesAcrossServersTest {
         try (LocalServices host = other.newPeer()) {
             changeRowOf(host, "release_name = 'another'");
             Client near = create(host, "mixed");
-            ProcessHandle unusable = freeze(processOf(host, "mixed"));
+            ProcessHandle unusable = freeze(processOf(host, near, "mixed"));
             try {
                 assertThat(far.answer(LONG)).isEqualTo("5000000");
                 awaitLoad(near, "mixed", "0:0");

@@ -17,8 +17,7 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /// Among several servers, the first that needs a warehouse takes a lease on it, and the others go there. Where a
 /// warehouse is stays remembered, so a statement reads no lease. Should two servers run one warehouse for a moment,
-/// that
-/// costs only processes: neither commits anything.
+/// that costs only processes: neither commits anything.
 final class LeasedHosts implements Hosts {
     /// For other servers' tasks to finish here, after which they run again on the next host.
     private static final Duration HANDOVER_LIMIT = Duration.ofSeconds(10);
