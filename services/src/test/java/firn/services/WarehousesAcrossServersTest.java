@@ -102,16 +102,12 @@ class WarehousesAcrossServersTest {
             String credits =
                     "SELECT sum(credits_used) FROM snowflake.account_usage.warehouse_metering_history WHERE warehouse_name = 'JOINT'";
             double before = Double.parseDouble(near.answer(credits));
-            far.run("ALTER WAREHOUSE joint SET AUTO_SUSPEND = 3600", "ALTER WAREHOUSE joint RESUME");
+            far.run(
+                    "ALTER WAREHOUSE joint SET AUTO_SUSPEND = 3600 MAX_CLUSTER_COUNT = 1",
+                    "ALTER WAREHOUSE joint RESUME");
             List.of(host, other).forEach(server -> server.setClockAhead(Duration.ofHours(2)));
             near.run(credits);
             assertThat(Double.parseDouble(far.answer(credits)) - before).isCloseTo(8, within(1e-6));
-
-            far.run("ALTER WAREHOUSE joint RESUME");
-            Query doomed = near.submit(ENDLESS);
-            awaitLoad(far, "joint", "1:0");
-            far.run("DROP WAREHOUSE joint");
-            assertThat(near.answer(doomed)).isEqualTo(CANCELED);
         } finally {
             other.setClockAhead(Duration.ZERO);
         }
@@ -168,7 +164,7 @@ class WarehousesAcrossServersTest {
     }
 
     @Test
-    void anotherReleaseQueuesAtTheHostAndRunsItsTasksItself() throws SQLException {
+    void anotherReleaseQueuesAtTheHostRunsItsTasksItselfAndCanDropIt() throws SQLException {
         try (LocalServices host = other.newPeer()) {
             changeRowOf(host, "release_name = 'another'");
             Client near = create(host, "mixed");
@@ -178,7 +174,8 @@ class WarehousesAcrossServersTest {
                 awaitLoad(near, "mixed", "0:0");
                 List<Query> both = List.of(far.submit(ENDLESS), far.submit(ENDLESS));
                 awaitLoad(near, "mixed", "1:1");
-                near.run("ALTER WAREHOUSE mixed ABORT ALL QUERIES");
+                unusable.destroyForcibly();
+                far.run("DROP WAREHOUSE mixed");
                 assertThat(both).extracting(far::answer).containsOnly(CANCELED);
             } finally {
                 unusable.destroyForcibly();
