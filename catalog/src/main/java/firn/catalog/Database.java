@@ -71,10 +71,11 @@ final class Database implements AutoCloseable {
             if (!tables.isEmpty() && !tables.contains(Migrations.HISTORY_TABLE)) {
                 throw fault("open", "its database has tables that are not Firn's", null);
             }
-            if (tables.contains("installation")) {
-                if (read(Database::oldestFormat) > ownFormat) {
-                    throw new UnknownCatalogFormatException(null);
-                }
+            // Another server may be halfway through the first migrations.
+            if (tables.contains("installation") && read(Database::oldestFormat) > ownFormat) {
+                throw new UnknownCatalogFormatException(null);
+            }
+            if (tables.contains("account_keys")) {
                 accountKeys.requireRoot();
             }
             migrations.run();

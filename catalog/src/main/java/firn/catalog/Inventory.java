@@ -105,7 +105,7 @@ public final class Inventory {
     /// For a restored copy: forgets what belonged to the running of the original. No session can be resumed.
     public void forgetActivity() {
         database.update(handle -> {
-            List.of("session_tokens", "queries", "garbage", "file_holds")
+            List.of("session_tokens", "queries", "garbage", "file_holds", "warehouse_leases", "servers")
                     .forEach(table -> handle.execute("DELETE FROM " + table));
             handle.execute("UPDATE sessions SET expires_at = 0");
             handle.execute(

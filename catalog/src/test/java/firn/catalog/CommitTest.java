@@ -191,6 +191,23 @@ class CommitTest {
                 .isEqualTo("a\0b");
     }
 
+    /// A restored server would otherwise send its statements to the original's warehouses.
+    @Test
+    void aCopyHasTheTablesAndForgetsTheServers() {
+        add("a");
+        catalog.servers().join("1", true);
+        var target = new CatalogLocation.Embedded(folder.resolve("copy.db"));
+        catalog.inventory().copyTo(target);
+
+        try (Catalog copy = Catalog.join(target, () -> now, new RootKeyFile(folder.resolve("root.key")))) {
+            copy.inventory().forgetActivity();
+            assertThat(locations(copy.snapshot())).containsExactly("a");
+            assertThat(copy.servers().alive()).isEmpty();
+            assertThat(copy.inventory().copyId())
+                    .isNotEqualTo(catalog.inventory().copyId());
+        }
+    }
+
     @Test
     void twoProcessesWriteOneAtATime() {
         var counter = new Counter(table.id(), 0, 1, 1);

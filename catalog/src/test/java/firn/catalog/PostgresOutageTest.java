@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import firn.planner.table.Counter;
 import firn.sql.SqlException;
 import firn.storage.crypto.RootKey;
+import firn.storage.crypto.RootKeyException;
 import firn.storage.crypto.RootKeyFile;
 import firn.testing.CommitCutter;
 import firn.testing.CommitCutter.Cut;
@@ -164,6 +165,28 @@ class PostgresOutageTest {
             server.execute(name, "UPDATE installation SET last_commit = 2");
             assertThatThrownBy(reader::snapshot).hasMessageContaining("has lost commits");
         }
+    }
+
+    @Test
+    void processesThatStartTogetherMakeOneCatalogWithOneRootKey() {
+        var location = new CatalogLocation.Postgres(Postgres.shared().newUrl(), null);
+        List<CompletableFuture<String>> starts = Stream.of("a.key", "a.key", "b.key", "b.key")
+                .map(name -> CompletableFuture.supplyAsync(
+                        () -> {
+                            try (Catalog catalog = Catalog.open(
+                                    location, InstantSource.system(), new RootKeyFile(folder.resolve(name)))) {
+                                return catalog.installationId();
+                            } catch (RootKeyException _) {
+                                return "refused";
+                            }
+                        },
+                        Thread.ofPlatform()::start))
+                .toList();
+
+        List<String> ids = starts.stream().map(CompletableFuture::join).toList();
+        assertThat(ids).filteredOn("refused"::equals).hasSize(2);
+        assertThat(ids.get(0)).isEqualTo(ids.get(1));
+        assertThat(ids.get(2)).isEqualTo(ids.get(3));
     }
 
     @Test

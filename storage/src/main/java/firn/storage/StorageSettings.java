@@ -32,7 +32,7 @@ public record StorageSettings(
                 new StoreLocation.Azure(
                         address(server("https://" + url.host())),
                         url.bucket(),
-                        new Credentials(Map.of(Credentials.AZURE_SAS_TOKEN, required(VARIABLES + "SAS_TOKEN"))));
+                        new Credentials(Map.of(Credentials.AZURE_SAS_TOKEN, required("FIRN_STORAGE_SAS_TOKEN"))));
             case LOCAL -> throw new IllegalStateException();
         };
         String path = url.path();
@@ -50,22 +50,22 @@ public record StorageSettings(
                 .or(() -> variable("AWS_ENDPOINT_URL"))
                 .or(() -> named.map("https://s3.%s.amazonaws.com"::formatted))
                 .orElse(null));
-        boolean usesAws = variable(VARIABLES + "KEY_ID").isEmpty()
+        boolean usesAws = variable("FIRN_STORAGE_KEY_ID").isEmpty()
                 && variable("AWS_ACCESS_KEY_ID").isPresent();
         Map<String, String> parts = new HashMap<>();
-        parts.put(Credentials.AWS_KEY_ID, required(usesAws ? "AWS_ACCESS_KEY_ID" : VARIABLES + "KEY_ID"));
-        parts.put(Credentials.AWS_SECRET_KEY, required(usesAws ? "AWS_SECRET_ACCESS_KEY" : VARIABLES + "SECRET_KEY"));
-        variable(usesAws ? "AWS_SESSION_TOKEN" : VARIABLES + "TOKEN")
+        parts.put(Credentials.AWS_KEY_ID, required(usesAws ? "AWS_ACCESS_KEY_ID" : "FIRN_STORAGE_KEY_ID"));
+        parts.put(Credentials.AWS_SECRET_KEY, required(usesAws ? "AWS_SECRET_ACCESS_KEY" : "FIRN_STORAGE_SECRET_KEY"));
+        variable(usesAws ? "AWS_SESSION_TOKEN" : "FIRN_STORAGE_TOKEN")
                 .ifPresent(token -> parts.put(Credentials.AWS_TOKEN, token));
         return new StoreLocation.S3(
                 address(server), named.orElseGet(server::region), bucket, new Credentials(parts), null, null);
     }
 
     private Credentials gcsCredentials() {
-        return new Credentials(variable(VARIABLES + "TOKEN")
+        return new Credentials(variable("FIRN_STORAGE_TOKEN")
                 .map(token -> Map.of(Credentials.GCS_ACCESS_TOKEN, token))
                 .orElseGet(() ->
-                        Map.of(Credentials.GCS_SERVICE_ACCOUNT_KEY, required(VARIABLES + "SERVICE_ACCOUNT_KEY"))));
+                        Map.of(Credentials.GCS_SERVICE_ACCOUNT_KEY, required("FIRN_STORAGE_SERVICE_ACCOUNT_KEY"))));
     }
 
     private Endpoint server(@Nullable String usual) {
