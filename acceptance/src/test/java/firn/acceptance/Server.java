@@ -110,7 +110,7 @@ final class Server implements AutoCloseable {
         }
     }
 
-    private boolean isHealthy() {
+    boolean isHealthy() {
         try {
             return ((HttpURLConnection) URI.create(url() + "/health").toURL().openConnection()).getResponseCode()
                     == 200;
@@ -129,6 +129,11 @@ final class Server implements AutoCloseable {
 
     private boolean encrypts() {
         return flags.stream().anyMatch(flag -> flag.startsWith("--tls-cert"));
+    }
+
+    /// What it has printed since its last start.
+    String output() throws IOException {
+        return Files.readString(folder.resolve("output.log"), UTF_8);
     }
 
     Path data() {

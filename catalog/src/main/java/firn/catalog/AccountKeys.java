@@ -11,9 +11,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
@@ -151,6 +153,15 @@ final class AccountKeys {
         database.update(handle -> replaceAll(handle, rows("key_id <> ?", key.id())));
         unwrapped.remove(key.id());
         lastActive.remove(key.accountId(), key);
+    }
+
+    /// Forgets the keys that another process has destroyed. False if there were none.
+    boolean forgetDestroyed() {
+        Set<Long> gone = new HashSet<>(unwrapped.keySet());
+        rows("TRUE").forEach(row -> gone.remove(row.id()));
+        unwrapped.keySet().removeAll(gone);
+        lastActive.values().removeIf(key -> gone.contains(key.id()));
+        return !gone.isEmpty();
     }
 
     /// Wraps every key with the latest version of that root key, or none. Returns how many there are.

@@ -93,6 +93,13 @@ public final class TableKeys {
                 .forEach(unwrapped::remove);
     }
 
+    /// Forgets the accounts' keys that another server has destroyed, and with them those that they wrapped.
+    public void forgetDestroyed() {
+        if (accounts.forgetDestroyed()) {
+            unwrapped.clear();
+        }
+    }
+
     private Secret secret(long id) {
         Secret known = unwrapped.get(id);
         if (known != null) {

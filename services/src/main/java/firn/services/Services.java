@@ -67,20 +67,25 @@ public final class Services implements AutoCloseable {
         this.compactor = new Compactor(environment);
         background.repeat(WAREHOUSE_INTERVAL, environment.warehouses()::tick);
         background.repeat(FLUSH_INTERVAL, environment.warehouses()::flush);
-        background.repeat(SWEEP_INTERVAL, environment.transactions()::sweep);
+        repeatAsUpkeep(SWEEP_INTERVAL, environment.transactions()::sweep);
         background.repeat(PATROL_INTERVAL, environment.transactions()::patrol);
 
         background.repeat(FLUSH_INTERVAL, environment.catalog().timeline()::flush);
         background.repeat(FLUSH_INTERVAL, environment.catalog().events()::flush);
-        background.repeat(COMPACTION_INTERVAL, () -> {
-            if (membership.runsUpkeep()) {
-                compactor.runRound();
-            }
-        });
+        repeatAsUpkeep(COMPACTION_INTERVAL, compactor::runRound);
         background.repeat(PATROL_INTERVAL, upkeep::sweepIfDue);
         if (membership.isShared()) {
             background.repeat(PATROL_INTERVAL, environment.transactions()::followOthers);
+            background.repeat(SWEEP_INTERVAL, environment.catalog().keys()::forgetDestroyed);
         }
+    }
+
+    private void repeatAsUpkeep(Duration interval, Runnable job) {
+        background.repeat(interval, () -> {
+            if (membership.runsUpkeep()) {
+                job.run();
+            }
+        });
     }
 
     public static Services open(ServicesConfig config) {

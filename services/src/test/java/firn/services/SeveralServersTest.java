@@ -213,6 +213,27 @@ class SeveralServersTest {
     }
 
     @Test
+    void aServerThatCannotRenewItsLeaseFailsItsStatements() {
+        Both both = connect(first);
+        Query running = both.one.submit(WAIT);
+        Membership membership = first.services().membership();
+        // This holds its heartbeat up, and leaving ends its lease without the wait.
+        synchronized (membership) {
+            first.services().catalog().servers().leave();
+            assertThat(LocalServices.failure(running).message()).contains("lost touch with the catalog");
+            assertThat(membership.runsUpkeep()).isFalse();
+        }
+        Client.await(membership::holdsLease);
+        assertThat(both.one.answer("SELECT 1")).isEqualTo("1");
+    }
+
+    @Test
+    void theReleaseIsTheBuilds() throws IOException {
+        assertThat(Files.readString(Path.of("../pom.xml")))
+                .contains("\n  <version>" + Membership.RELEASE + "</version>");
+    }
+
+    @Test
     void cleanUpSparesWhatTheOtherServerReads() {
         Catalog cleaner = first.services().catalog();
         Catalog reader = second.services().catalog();
@@ -298,6 +319,12 @@ class SeveralServersTest {
             assertThat(new History(keeper).files()).hasSameSizeAs(old).doesNotContainAnyElementsOf(old);
             reader.run("CREATE WAREHOUSE cold");
             assertThat(reader.run("SELECT a || '!' FROM d.public.t")).containsExactly(List.of(Value.of("kept!")));
+
+            long oldKeyId = Long.parseLong(old.getFirst().replaceFirst(".*\\.", ""));
+            keeper.services().upkeep().sweep();
+            reader.services().keys().forgetDestroyed();
+            assertThatThrownBy(() -> reader.services().keys().of("any", oldKeyId))
+                    .hasMessageContaining("is missing");
 
             keeper.restart(() -> Client.await(reader.services().membership()::runsUpkeep));
             assertThat(keeper.services().membership().runsUpkeep()).isFalse();

@@ -72,7 +72,7 @@ public final class Journal {
                 });
                 running.remove(trace);
                 return result;
-            } catch (RuntimeException failure) {
+            } catch (RuntimeException | Error failure) {
                 queue();
                 throw failure;
             }
