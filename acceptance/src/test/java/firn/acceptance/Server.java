@@ -27,6 +27,7 @@ import java.util.stream.Stream;
 /// A real `firn serve` process on loopback, with its own data folder.
 final class Server implements AutoCloseable {
     static final String PASSWORD = "Acceptance-Passw0rd";
+    private static final int HEALTH_LIMIT_MILLIS = 5_000;
     private static final Duration START_LIMIT = Duration.ofMinutes(2);
     /// Held, so that its level is not forgotten: the driver warns of the OCSP switches at every login.
     private static final Logger DRIVER_LOG = Logger.getLogger("net.snowflake.client");
@@ -112,8 +113,9 @@ final class Server implements AutoCloseable {
 
     boolean isHealthy() {
         try {
-            return ((HttpURLConnection) URI.create(url() + "/health").toURL().openConnection()).getResponseCode()
-                    == 200;
+            var call = (HttpURLConnection) URI.create(url() + "/health").toURL().openConnection();
+            call.setReadTimeout(HEALTH_LIMIT_MILLIS);
+            return call.getResponseCode() == 200;
         } catch (IOException _) {
             return false;
         }

@@ -16,6 +16,8 @@ import java.util.function.Supplier;
 public final class Servers {
     public static final Duration LEASE = Duration.ofSeconds(10);
 
+    private static final Duration LONG_AGO = Duration.ofDays(1);
+
     private final Database database;
     private volatile long id;
     private volatile String release = "";
@@ -73,7 +75,11 @@ public final class Servers {
 
     /// Whether no other server can have taken this one for dead. It reads nothing, and so answers without the database.
     public boolean holdsLease() {
-        return !isShared || System.nanoTime() - renewedAtNanos < LEASE.toNanos();
+        return hasRenewedWithin(LEASE);
+    }
+
+    public boolean hasRenewedWithin(Duration time) {
+        return !isShared || System.nanoTime() - renewedAtNanos < time.toNanos();
     }
 
     /// Oldest first.
@@ -103,7 +109,7 @@ public final class Servers {
                         isDraining ? 1 : 0,
                         id)
                 == 1);
-        renewedAtNanos = isAlive ? start : start - LEASE.toNanos();
+        renewedAtNanos = isAlive ? start : start - LONG_AGO.toNanos();
         return isAlive;
     }
 
@@ -135,7 +141,7 @@ public final class Servers {
 
     /// Hands on at once whatever this server holds.
     public void leave() {
-        renewedAtNanos = System.nanoTime() - LEASE.toNanos();
+        renewedAtNanos = System.nanoTime() - LONG_AGO.toNanos();
         database.update(handle -> handle.execute("DELETE FROM servers WHERE server_id = ?", id));
     }
 }

@@ -26,6 +26,10 @@ public final class Membership {
     /// After the database was out of reach, the others get this long to show that they are alive.
     private static final Duration GRACE = Servers.LEASE.dividedBy(2);
 
+    /// How long statements go on without a heartbeat. That is safe beyond the lease, since a dead server's can neither
+    /// commit nor reply, and it outlasts a restart of the database, or a frozen server's hold on its write lock.
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
     private final Catalog catalog;
     private final Servers servers;
     private final Journal journal;
@@ -34,7 +38,7 @@ public final class Membership {
     private final Schedule schedule = new Schedule("membership", 3);
     private volatile boolean isDraining;
     private volatile boolean hasUpkeep;
-    private boolean hadLease = true;
+    private boolean wasInTouch = true;
     private long lastBeatNanos = System.nanoTime();
     private long judgesFromNanos = lastBeatNanos;
 
@@ -139,12 +143,12 @@ public final class Membership {
 
     /// On a thread of its own, since the heartbeat's may hang with the database.
     private void watchLease() {
-        boolean hasLease = servers.holdsLease();
-        if (hadLease && !hasLease) {
+        boolean isInTouch = servers.hasRenewedWithin(PATIENCE);
+        if (wasInTouch && !isInTouch) {
             LOG.warn("Server {} could not renew its lease, and fails its statements", servers.id());
             queries.failAll(new SqlException(
                     ErrorCode.CANCELED, "SQL execution canceled: the server has lost touch with the catalog."));
         }
-        hadLease = hasLease;
+        wasInTouch = isInTouch;
     }
 }

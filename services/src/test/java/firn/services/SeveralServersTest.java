@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import firn.catalog.Catalog;
+import firn.catalog.Locks;
 import firn.catalog.QueryClaims;
 import firn.catalog.QueryStore;
 import firn.catalog.Session;
@@ -153,6 +154,8 @@ class SeveralServersTest {
             script.two.run("BEGIN", "INSERT INTO half VALUES (1)");
             Query batch = script.one.submit("SELECT 1; TRUNCATE TABLE kept; COMMIT");
             Client.await(() -> second.services().catalog().locks().waiting().size() == 2);
+            Query queued = alive.two.block("DELETE FROM kept WHERE n = 0");
+            Query reading = single.one.submit("SELECT * FROM TABLE(RESULT_SCAN('%s'))".formatted(queued.id()));
             Query unharmed = alive.one.submit(WAIT);
             doomed.services().catalog().writesInFlight().begin("partitions/dead");
             first.services().catalog().writesInFlight().begin("partitions/alive");
@@ -165,7 +168,9 @@ class SeveralServersTest {
                             .find(script.session, batch.id())
                             .orElseThrow()))
                     .isEqualTo(CANCELED);
-            assertThat(second.services().catalog().locks().waiting()).isEmpty();
+            assertThat(second.services().catalog().locks().waiting())
+                    .extracting(Locks.Claim::queryId)
+                    .containsExactly(queued.id());
             assertThat(script.two.failure("COMMIT")).contains("lost with its server");
             assertThat(idle.two.answer("SELECT * FROM TABLE(RESULT_SCAN('%s'))".formatted(result.id())))
                     .isEqualTo("42");
@@ -176,6 +181,8 @@ class SeveralServersTest {
             assertThat(unharmed.outcome()).isEmpty();
             unharmed.cancel();
             idle.two.run("COMMIT");
+            assertThat(alive.two.answer(queued)).isEqualTo("0");
+            assertThat(single.one.answer(reading)).as("even where it ran").isEqualTo(CANCELED);
             assertThatThrownBy(() -> single.one.submit("INSERT INTO late VALUES (1)"))
                     .hasMessageContaining("the server stopped");
 

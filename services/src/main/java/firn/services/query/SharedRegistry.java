@@ -171,9 +171,10 @@ final class SharedRegistry extends QueryRegistry {
             // It has changed nothing, and its reply cannot be stored.
             claims.releaseRequest(query.id());
         }
-        if (store.put(query.identity(), StoredOutcome.write(outcome)) || !(outcome instanceof Outcome.Failure)) {
+        if (store.put(query.identity(), StoredOutcome.write(outcome))) {
             return outcome;
         }
+        // It has committed, or was declared lost. Rows that were read after that had no snapshot kept for them.
         return store.find(query.id())
                 .map(QueryStore.Entry::reply)
                 .map(StoredOutcome::read)
