@@ -37,16 +37,20 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/// An installation's own files in each cloud's store, from their writing to their deletion.
+/// An installation's own files in S3, from their writing to their deletion. `-Dthorough=true` adds GCS and Azure.
 class CloudTablesTest {
     private volatile Duration ahead = Duration.ZERO;
     private Services services;
     private Session session;
 
+    static List<Emulator> clouds() {
+        return Boolean.getBoolean("thorough") ? List.of(Emulator.values()) : List.of(Emulator.S3);
+    }
+
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("clouds")
     void filesAreWrittenReadRekeyedAndCleanedUp(Emulator cloud, @TempDir Path folder) {
         Map<String, String> variables = cloud.newStorage();
         StoreLocation.Own place = new StorageSettings(variables.get("FIRN_STORAGE_ENDPOINT"), null, variables)

@@ -18,7 +18,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /// An embedded installation moves to PostgreSQL and S3 by the commands that an operator would use.
+/// `-Dthorough=true` adds a crash of PostgreSQL under inserts, and the other commands.
 class MovingTest {
+    private static final boolean IS_THOROUGH = Boolean.getBoolean("thorough");
+
     @TempDir
     Path folder;
 
@@ -57,10 +60,14 @@ class MovingTest {
                 Rows.execute(connection, "COPY INTO t FROM @s");
                 assertThat(Rows.query(connection, "SELECT n FROM t ORDER BY n")).containsExactly("2", "3");
                 signedUrlsWork(connection);
-                insertsRideOutACrash(connection, postgres);
-
                 firn(remote, 0, "backup", "--to", bucket);
-                assertThat(firn(remote, 1, "rotate-root-key")).contains("Stop every server");
+                if (IS_THOROUGH) {
+                    insertsRideOutACrash(connection, postgres);
+                    assertThat(firn(remote, 0, "verify", "--backup", bucket)).contains("Problems: 0");
+                    assertThat(firn(remote, 0, "verify")).contains("Problems: 0");
+                    assertThat(firn(remote, 0, "recover")).contains("with the new password");
+                    assertThat(firn(remote, 1, "rotate-root-key")).contains("Stop every server");
+                }
                 assertThat(server.data().resolve("objects")).doesNotExist();
                 assertThat(server.data().resolve("catalog/catalog.db")).doesNotExist();
                 for (ProcessHandle warehouse : server.children()) {
@@ -68,7 +75,6 @@ class MovingTest {
                             .doesNotContain(Postgres.PASSWORD);
                 }
             }
-            assertThat(firn(remote, 0, "verify", "--backup", bucket)).contains("Problems: 0");
         }
     }
 

@@ -47,7 +47,7 @@ final class CatalogCopy {
                     .setFetchSize(BATCH)
                     .map((row, _) -> values(row, width))
                     .forEach(values -> {
-                        // Bound by one type, since a batch takes each column's from its first row.
+                        // Not by Jdbi's own binding, which would take a column's type from the batch's first row.
                         for (int i = 0; i < width; i++) {
                             int position = i;
                             batch.bind(i, (Argument) (at, statement, _) -> statement.setObject(at, values[position]));

@@ -149,10 +149,6 @@ final class PostgresBackend implements Backend {
 
     @Override
     public boolean isPassing(Throwable failure) {
-        return passes(failure);
-    }
-
-    static boolean passes(Throwable failure) {
         return Backend.causes(failure)
                 .anyMatch(cause -> cause instanceof SQLTransientConnectionException || hasState(cause, PASSING));
     }

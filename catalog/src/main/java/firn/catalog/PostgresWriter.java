@@ -54,7 +54,7 @@ final class PostgresWriter implements WriteConnection {
                 connect();
             }
             guard.requireFormat(lastNumber(BEGIN + """
-                    UPDATE writers SET last_transaction = %d WHERE writer_id = %d;
+                    UPDATE writers SET last_transaction = %s WHERE writer_id = %s;
                     SELECT coalesce(max(oldest_format), 0) FROM installation""".formatted(committed + 1, id)));
             return Objects.requireNonNull(link).jdbi();
         } catch (SQLException failure) {
@@ -110,7 +110,7 @@ final class PostgresWriter implements WriteConnection {
         link = new Link(connection, StorableText.checkedIn(Jdbi.create(connection)));
         execute(SETTINGS);
         long stored = lastNumber(BEGIN + """
-                INSERT INTO writers VALUES (%d, 0) ON CONFLICT (writer_id)
+                INSERT INTO writers VALUES (%s, 0) ON CONFLICT (writer_id)
                 DO UPDATE SET last_transaction = writers.last_transaction RETURNING last_transaction""".formatted(id));
         execute("COMMIT");
         guard.requireNoLoss(committed, stored);

@@ -53,7 +53,7 @@ final class SealedColumns {
     }
 
     private static List<Cell> page(Database database, Column column, AccountKeys.Key key, List<Object> after) {
-        String select = "SELECT %2$s AS sealed, %3$s FROM %1$s WHERE %2$s LIKE ? AND %4$s ORDER BY %3$s LIMIT %5$d"
+        String select = "SELECT %2$s AS sealed, %3$s FROM %1$s WHERE %2$s LIKE ? AND %4$s ORDER BY %3$s LIMIT %5$s"
                 .formatted(
                         column.table(),
                         column.name(),

@@ -9,6 +9,7 @@ import firn.planner.table.Counter;
 import firn.planner.table.Partition;
 import firn.sql.SqlException;
 import firn.storage.crypto.RootKeyFile;
+import firn.testing.Postgres;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -193,15 +194,18 @@ class CommitTest {
 
     /// A restored server would otherwise send its statements to the original's warehouses.
     @Test
-    void aCopyHasTheTablesAndForgetsTheServers() {
-        add("a");
+    void aCopyInTheOtherDatabaseHasTheTablesAndForgetsTheServers() {
+        String[] files = IntStream.range(0, 450).mapToObj(index -> "p" + index).toArray(String[]::new);
+        add(files);
         catalog.servers().join("1", true);
-        var target = new CatalogLocation.Embedded(folder.resolve("copy.db"));
+        CatalogLocation target = location instanceof CatalogLocation.Embedded
+                ? new CatalogLocation.Postgres(Postgres.shared().newUrl(), null)
+                : new CatalogLocation.Embedded(folder.resolve("copy.db"));
         catalog.inventory().copyTo(target);
 
         try (Catalog copy = Catalog.join(target, () -> now, new RootKeyFile(folder.resolve("root.key")))) {
             copy.inventory().forgetActivity();
-            assertThat(locations(copy.snapshot())).containsExactly("a");
+            assertThat(locations(copy.snapshot())).containsExactly(files);
             assertThat(copy.servers().alive()).isEmpty();
             assertThat(copy.inventory().copyId())
                     .isNotEqualTo(catalog.inventory().copyId());

@@ -185,8 +185,11 @@ final class LocalServices implements AutoCloseable {
 
     void restart(Runnable whileDown) {
         services.close();
-        whileDown.run();
-        services = open();
+        try {
+            whileDown.run();
+        } finally {
+            services = open();
+        }
     }
 
     Query submit(QueryRequest request) {

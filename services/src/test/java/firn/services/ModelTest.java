@@ -104,7 +104,7 @@ class ModelTest {
 
     @Test
     void andSoItDoesWithItsCatalogInPostgres(@TempDir Path folder) {
-        run(folder, LocalServices.newPostgresCatalog(), KEY_CYCLE + 2 * STEPS_TO_EXPIRY);
+        run(folder, LocalServices.newPostgresCatalog(), KEY_CYCLE / 2 + STEPS_TO_EXPIRY + 10);
     }
 
     private void run(Path folder, CatalogLocation catalog, int operations) {

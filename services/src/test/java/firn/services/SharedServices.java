@@ -1,6 +1,5 @@
 package firn.services;
 
-import firn.catalog.CatalogLocation;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -16,11 +15,7 @@ abstract class SharedServices {
     @BeforeAll
     void start(@TempDir Path scratch) {
         folder = scratch;
-        firn = new LocalServices(scratch, newCatalog());
-    }
-
-    CatalogLocation newCatalog() {
-        return LocalServices.newCatalog(folder);
+        firn = new LocalServices(scratch);
     }
 
     @AfterAll

@@ -31,6 +31,7 @@ public final class Postgres implements AutoCloseable {
 
     private final Path folder;
     private final Path programs;
+    private final List<String> launcher;
     private final int port;
     private final Thread atExit = new Thread(this::remove);
 
@@ -39,8 +40,8 @@ public final class Postgres implements AutoCloseable {
         try (var probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = probe.getLocalPort();
             folder = Files.createTempDirectory("firn-postgres");
-            programs = runnable(installed.toRealPath().resolve("../..").normalize())
-                    .resolve("bin");
+            programs = installed.toRealPath().resolve("..").normalize();
+            launcher = IS_ROOT ? asNobody(programs) : List.of();
             Files.writeString(folder.resolve("password"), PASSWORD);
             if (IS_ROOT) {
                 require(List.of("chown", "-R", "nobody", folder.toString()));
@@ -179,24 +180,22 @@ public final class Postgres implements AutoCloseable {
         return program;
     }
 
-    /// The installation, or a copy if it lies where only root can look.
-    private Path runnable(Path installation) throws IOException {
-        for (Path above = installation; IS_ROOT && above != null; above = above.getParent()) {
+    /// PostgreSQL refuses to run as root. If it lies where only root can look, it keeps root's access to files, since
+    /// conda-forge's build cannot be moved.
+    private static List<String> asNobody(Path programs) throws IOException {
+        List<String> command = new ArrayList<>(List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups"));
+        for (Path above = programs; above != null; above = above.getParent()) {
             if (!Files.getPosixFilePermissions(above).contains(OTHERS_EXECUTE)) {
-                Path copy = folder.resolve("installation");
-                require(List.of("cp", "-a", installation.toString(), copy.toString()));
-                return copy;
+                command.addAll(List.of(
+                        "--securebits=+no_setuid_fixup", "--inh-caps=+dac_override", "--ambient-caps=+dac_override"));
+                break;
             }
         }
-        return installation;
+        return command;
     }
 
-    /// PostgreSQL refuses to run as root.
     private void run(String program, String... arguments) {
-        List<String> command = new ArrayList<>();
-        if (IS_ROOT) {
-            command.addAll(List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups"));
-        }
+        List<String> command = new ArrayList<>(launcher);
         command.add(programs.resolve(program).toString());
         command.addAll(List.of(arguments));
         require(command);
