@@ -5,6 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import firn.testing.Postgres;
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -19,7 +25,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/// A master, two workers with three nodes between them, and a server on PostgreSQL that spreads even the
+/// A master, two workers with three nodes between them, and a server on PostgreSQL and SeaweedFS that spreads even the
 /// smallest query. Where the tests may make a network namespace, one worker runs in it, behind a link that can be cut.
 final class Cluster implements AutoCloseable {
     static final int NODES = 3;
@@ -33,9 +39,11 @@ final class Cluster implements AutoCloseable {
     private final String host = hasNamespace ? network + 1 : "127.0.0.1";
     private final List<Process> daemons = new ArrayList<>();
     private final Map<String, String> variables = new HashMap<>();
+    private final ServerSocket relay = new ServerSocket();
     final Server server;
 
     Cluster() throws IOException, SQLException {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::dismantle));
         if (hasNamespace) {
             for (String step : List.of(
                     "link add %1$sa type veth peer name %1$sb netns %1$s",
@@ -68,6 +76,10 @@ final class Cluster implements AutoCloseable {
                 hasNamespace ? network + 2 : host,
                 "--master",
                 master);
+        variables.putAll(Emulator.S3.newStorage());
+        variables.computeIfPresent(
+                "FIRN_STORAGE_ENDPOINT",
+                (_, endpoint) -> relay(URI.create(endpoint).getPort()));
         server = new Server(
                 variables,
                 "--cluster",
@@ -81,6 +93,37 @@ final class Cluster implements AutoCloseable {
         try (Connection connection = server.connect(Map.of())) {
             Rows.execute(
                     connection, "ALTER WAREHOUSE compute_wh SET WAREHOUSE_SIZE = MEDIUM", "CREATE WAREHOUSE alone");
+        }
+    }
+
+    /// SeaweedFS listens on loopback, which the namespace does not reach.
+    private String relay(int port) {
+        try {
+            relay.bind(new InetSocketAddress(host, 0));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Thread.startVirtualThread(() -> {
+            try {
+                while (true) {
+                    Socket caller = relay.accept();
+                    var store = new Socket(InetAddress.getLoopbackAddress(), port);
+                    Thread.startVirtualThread(() -> pass(caller, store));
+                    Thread.startVirtualThread(() -> pass(store, caller));
+                }
+            } catch (IOException _) {
+                // It has been closed.
+            }
+        });
+        return "http://" + host + ":" + relay.getLocalPort();
+    }
+
+    private static void pass(Socket from, Socket to) {
+        try (to) {
+            to.setTcpNoDelay(true);
+            from.getInputStream().transferTo(to.getOutputStream());
+        } catch (IOException _) {
+            // Either end has hung up.
         }
     }
 
@@ -154,6 +197,14 @@ final class Cluster implements AutoCloseable {
     @Override
     public void close() throws IOException {
         server.close();
+        relay.close();
+        dismantle();
+    }
+
+    private synchronized void dismantle() {
+        if (!Files.exists(folder)) {
+            return;
+        }
         List<ProcessHandle> all = daemons.stream()
                 .flatMap(daemon -> Stream.concat(Stream.of(daemon.toHandle()), daemon.descendants()))
                 .toList();

@@ -69,12 +69,15 @@ final class JoinPruner {
     private Expression condition(JoinFilter filter) {
         Column key = filter.sourceKey();
         Expression probe = filter.probeKey().ref();
-        List<Expression> keys = literals(new Plan.Limit(
-                new Plan.Aggregate(filter.source(), List.of(Plan.Assignment.keep(key)), List.of(), List.of()),
-                0,
-                MAX_KEYS + 1L));
-        if (keys.size() <= MAX_KEYS) {
-            return new Expression.InList(probe, keys);
+        // An input has no filter left to shrink it, and its keys are not remembered.
+        if (!(filter.source() instanceof Plan.Input) || rowCount(filter.source()) <= (long) MIN_SIZE_RATIO * MAX_KEYS) {
+            List<Expression> keys = literals(new Plan.Limit(
+                    new Plan.Aggregate(filter.source(), List.of(Plan.Assignment.keep(key)), List.of(), List.of()),
+                    0,
+                    MAX_KEYS + 1L));
+            if (keys.size() <= MAX_KEYS) {
+                return new Expression.InList(probe, keys);
+            }
         }
         int freeId =
                 filter.source().output().stream().mapToInt(Column::id).max().orElseThrow() + 1;

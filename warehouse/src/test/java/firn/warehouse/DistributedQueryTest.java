@@ -26,6 +26,7 @@ class DistributedQueryTest {
             new TableColumn(2, "DAY", DataType.DATE, true, null),
             new TableColumn(3, "N", DataType.INTEGER, true, null),
             new TableColumn(4, "S", DataType.TEXT, true, null));
+    private static final Prices FREE_STAGES = new Prices(1, 1e9, 0, 0, 1000);
     private static final long LARGE_CACHE = 1L << 30;
 
     @TempDir
@@ -146,8 +147,28 @@ class DistributedQueryTest {
     }
 
     @Test
+    void anOrderedKeyIsGroupedInPlaceAlsoWherePartitionsTouch() {
+        withTables(FREE_STAGES, LARGE_CACHE, () -> {
+            for (int partition = 0; partition < 9; partition++) {
+                one.insert(
+                        "ordered",
+                        "SELECT 1::NUMBER(5, 2), NULL::DATE, FLOOR((SEQ4() + %d) / 3)::INT, 'x'::TEXT FROM TABLE(GENERATOR(ROWCOUNT => 100000))"
+                                .formatted(partition * 100_000));
+            }
+            three.share(one);
+            assertThat(assertSame(
+                            "SELECT n, SUM(d) FROM ordered GROUP BY n HAVING SUM(d) <> 3 OR MOD(n, 100000) = 33333"))
+                    .hasSize(3);
+            assertThat(assertSame("SELECT n FROM ordered GROUP BY n HAVING COUNT(*) < 3"))
+                    .isEmpty();
+            assertThat(nodes.stages).isPositive();
+            assertThat(nodes.fetched).as("shuffled").isEmpty();
+        });
+    }
+
+    @Test
     void aJoinsKeysPruneOnTheNodes() {
-        withTables(Prices.FORCED, LARGE_CACHE, () -> {
+        withTables(FREE_STAGES, LARGE_CACHE, () -> {
             for (int partition = 0; partition < 30; partition++) {
                 one.insert(
                         "facts",
@@ -157,7 +178,8 @@ class DistributedQueryTest {
             three.share(one);
             three.warehouse().takeUsage();
             assertSame(
-                    "SELECT COUNT(*), MAX(f.s) FROM facts f JOIN (SELECT MAX(n) n FROM a WHERE n < 100 GROUP BY s) USING (n)");
+                    "SELECT COUNT(*), MAX(f.s) FROM facts f JOIN (SELECT MOD(n, 5) n FROM a ORDER BY 1 LIMIT 3) USING (n)");
+            assertThat(nodes.stages).isPositive();
             assertThat(three.warehouse().takeUsage().sparedPartitions()).isGreaterThan(20);
         });
     }

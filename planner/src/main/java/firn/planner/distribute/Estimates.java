@@ -129,7 +129,10 @@ final class Estimates {
             case NOT_EQUAL -> 0.9;
             case IS_NULL -> facts(operands.getFirst()).map(Facts::nullShare).orElse(UNKNOWN_SELECTIVITY);
             case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL ->
-                boundedShare(operation).orElse(0.5);
+
+                // Hope costs little here: an exchange that turns out large is planned around.
+                boundedShare(operation)
+                        .orElse(operands.stream().anyMatch(Expression.Literal.class::isInstance) ? 0.1 : 0.5);
             default -> UNKNOWN_SELECTIVITY;
         };
     }

@@ -1,6 +1,7 @@
 package firn.planner.distribute;
 
 import firn.planner.function.Effects;
+import firn.planner.function.Terms;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
@@ -8,6 +9,7 @@ import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.SortKey;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -26,6 +28,8 @@ final class Groups {
 
     /// Nodes that have their groups already.
     private final IdentityHashMap<Plan, Group> made = new IdentityHashMap<>();
+
+    private final Set<Plan> atSeams = Collections.newSetFromMap(new IdentityHashMap<>());
 
     Groups(Search search, ToLongFunction<String> givenRows) {
         this.search = search;
@@ -82,16 +86,41 @@ final class Groups {
         var template = new Template(node, needed, ctes::containsKey);
         List<Group> parts = Expressions.map(
                 template.parts(), part -> of(part.plan(), part.needed(), maySplit || !(node instanceof Plan.Project)));
-        Group alternative = null;
+        List<Group> alternatives = new ArrayList<>();
         if (maySplit
                 && node instanceof Plan.Aggregate aggregate
                 && !parts.getFirst().isOrdered()) {
-            alternative = TwoPhases.of(aggregate, search)
-                    .map(phases -> inTwoPhases(phases, parts.getFirst(), needed))
-                    .orElse(null);
+            TwoPhases.of(aggregate, search).ifPresent(phases -> {
+                alternatives.add(inTwoPhases(phases, parts.getFirst(), needed));
+                if (!atSeams.contains(aggregate)) {
+                    AggregateInPlace.seams(aggregate).ifPresent(seams -> alternatives.add(inPlace(aggregate, seams)));
+                }
+            });
         }
         double rows = node instanceof Plan.Input input ? givenRows.applyAsLong(input.name()) : 0;
-        return new OperatorGroup(search, template, parts, live, alternative, rows);
+        return new OperatorGroup(search, template, parts, live, alternatives, rows);
+    }
+
+    /// The few groups at the seams are computed again, in the usual way.
+    private Group inPlace(Plan.Aggregate aggregate, AggregateInPlace.Seams seams) {
+        var local = (Plan.Aggregate) Plans.mapInputs(aggregate, input -> input);
+        made.put(local, new AggregateInPlace(search, local));
+        Plan whole = local;
+        if (!seams.values().isEmpty()) {
+            var scan = (Plan.Scan) aggregate.input();
+            Plan rest = Plans.mapInputs(
+                    aggregate,
+                    _ -> scan.where(Expressions.both(
+                            scan.predicates(),
+                            List.of(new Expression.InList(seams.key().expression(), seams.values())))));
+            atSeams.add(rest);
+            Expression isAtSeam = new Expression.InList(seams.key().column().ref(), seams.values());
+            whole = new Plan.SetOperation(
+                    Plan.SetOperator.UNION_ALL,
+                    List.of(new Plan.Filter(local, List.of(Terms.not(isAtSeam))), rest),
+                    aggregate.output());
+        }
+        return of(whole, new HashSet<>(aggregate.output()), true);
     }
 
     private Group inTwoPhases(TwoPhases phases, Group input, Set<Column> needed) {

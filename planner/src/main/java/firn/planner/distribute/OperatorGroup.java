@@ -20,26 +20,26 @@ final class OperatorGroup extends Group {
     private final List<Group> parts;
     private final List<Correlation> correlations;
     private final @Nullable Pairing sides;
-    private final @Nullable Group alternative;
+    private final List<Group> alternatives;
     private final double givenRows;
     private final boolean isRepeatable;
     private final boolean needsDriver;
     private final boolean isOrdered;
 
-    /// @param alternative gives the same rows from the same parts
+    /// @param alternatives give the same rows
     /// @param givenRows of an input that the driver has
     OperatorGroup(
             Search search,
             Template template,
             List<Group> parts,
             List<Column> live,
-            @Nullable Group alternative,
+            List<Group> alternatives,
             double givenRows) {
         super(search, live);
         this.template = template;
         this.node = template.shape();
         this.parts = parts;
-        this.alternative = alternative;
+        this.alternatives = alternatives;
         this.givenRows = givenRows;
         this.isRepeatable = !Plans.anyNode(node, part -> !Repeatability.of(part));
         this.needsDriver = node instanceof Plan.Input || Plans.anyNode(node, OperatorGroup::needsDriver);
@@ -114,8 +114,8 @@ final class OperatorGroup extends Group {
                 };
             }
             case Plan.Aggregate aggregate ->
-                alternative != null
-                        ? alternative.rows()
+                !alternatives.isEmpty()
+                        ? alternatives.getFirst().rows()
                         : estimates.groups(aggregate, first)
                                 * Math.max(1, aggregate.groupingSets().size());
             case Plan.Unnest _, Plan.Recursion _ -> first * ITEMS_PER_LIST;
@@ -129,9 +129,7 @@ final class OperatorGroup extends Group {
 
     @Override
     void implement(Need need, List<@Nullable Choice> choices) {
-        if (alternative != null) {
-            choices.add(alternative.computed(need));
-        }
+        alternatives.forEach(alternative -> choices.add(alternative.computed(need)));
         if (need.equals(Need.DRIVER) || (need.equals(Need.EVERYWHERE) && isRepeatable && !needsDriver)) {
             choices.add(choice(need, Collections.nCopies(parts.size(), need), List.of(), null));
         } else if (Need.isSplit(need) && !needsDriver && !isOrdered) {

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /// What each task can do to its own rows to send fewer: aggregate them, or keep only the first.
 final class PartialGroup extends Group {
+    /// Ranges overstate the values of sparse keys, so an aggregate is taken to shrink its input in any case.
+    static final int LEAST_SHRINKING = 3;
+
     private final Group input;
     private final Plan shape;
     private final UnaryOperator<Plan> build;
@@ -22,12 +25,11 @@ final class PartialGroup extends Group {
         this.build = build;
     }
 
-    /// Ranges overstate the values of sparse keys, so an aggregate is taken to shrink its input in any case.
     @Override
     double estimate() {
         return shape instanceof Plan.Limit limit
                 ? Math.min(input.rows(), (double) Objects.requireNonNull(limit.count()) * search.nodes)
-                : Math.min(input.rows() / 3, groups() * search.nodes);
+                : Math.min(input.rows() / LEAST_SHRINKING, groups() * search.nodes);
     }
 
     @Override
@@ -41,7 +43,8 @@ final class PartialGroup extends Group {
         if (need.equals(Need.SPREAD) && !isOrdered()) {
             choices.add(compute(
                     need,
-                    Cost.of(need, input.rows() * Prices.GROUP_ROW + rows() * Prices.NEW_GROUP),
+                    // Every task may meet every group.
+                    new Cost(0, rows() / search.nodes * Prices.NEW_GROUP, input.rows() * Prices.GROUP_ROW),
                     Collections.singletonList(input.best(need)),
                     List.of(0),
                     Repeatability.of(shape),

@@ -16,11 +16,12 @@ public record Prices(double stage, double task, double inDriver, double jitter, 
     public static final Prices FORCED = new Prices(1e6, 1e15, 1e12, 2e6, 0);
 
     static final double SCAN_VALUE = 1.5;
+    static final double SEARCH_TEXT = 50;
     static final double ROW = 2;
     static final double PROBE_ROW = 5;
     static final double BUILD_ROW = 30;
     static final double GROUP_ROW = 6;
-    static final double NEW_GROUP = 40;
+    static final double NEW_GROUP = 80;
     static final double SORT_ROW = 150;
     static final double SEND_VALUE = 40;
     static final double RECEIVE_VALUE = 15;

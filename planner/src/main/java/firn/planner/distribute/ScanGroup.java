@@ -1,7 +1,10 @@
 package firn.planner.distribute;
 
 import firn.planner.plan.Column;
+import firn.planner.plan.Expression;
+import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
+import firn.sql.type.TypeKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +26,14 @@ final class ScanGroup extends Group {
 
     @Override
     void implement(Need need, List<@Nullable Choice> choices) {
-        double nanos = rowCount * Prices.width(scan.output()) * Prices.SCAN_VALUE;
+        long searches = scan.predicates().stream()
+                .filter(test -> Expressions.any(
+                        test,
+                        part -> part instanceof Expression.Call call
+                                && call.arguments().stream()
+                                        .anyMatch(value -> value.type().is(TypeKind.TEXT))))
+                .count();
+        double nanos = rowCount * (Prices.width(scan.output()) * Prices.SCAN_VALUE + searches * Prices.SEARCH_TEXT);
         if (need.equals(Need.SPREAD)) {
             int readers = Math.clamp(scan.partitions().size(), 1, search.nodes);
             choices.add(new Choice.Slice(Cost.of(need, nanos * search.nodes / readers), scan));

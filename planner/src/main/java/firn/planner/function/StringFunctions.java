@@ -200,9 +200,8 @@ final class StringFunctions {
         if (Collations.matters(call)) {
             return CollatedSearches.apply(CollatedSearches.REPLACE, call, replacement);
         }
-        Expression replaced = operation(Primitive.REPLACE, call.returnType(), text, call.argument(1), replacement);
         if (call.returnType().length() < DataType.MAX_TEXT_LENGTH) {
-            return replaced;
+            return operation(Primitive.REPLACE, call.returnType(), text, call.argument(1), replacement);
         }
         Expression limit = number(DataType.MAX_TEXT_LENGTH);
         Expression marked = operation(Primitive.REPLACE, LONGEST_TEXT, text, call.argument(1), text("x"));
@@ -211,7 +210,10 @@ final class StringFunctions {
         Expression length = integer(
                 Primitive.ADD, byteLength(removed), integer(Primitive.MULTIPLY, occurrences, byteLength(replacement)));
         Expression mayOverflow = greater(integer(Primitive.MULTIPLY, byteLength(text), byteLength(replacement)), limit);
-        return choose(choose(mayOverflow, greater(length, limit), Terms.FALSE), tooLong(call.returnType()), replaced);
+        // A guard around the call would not keep the kernel from folding one on constants.
+        Expression checked = choose(
+                choose(mayOverflow, greater(length, limit), Terms.FALSE), tooLong(call.returnType()), replacement);
+        return operation(Primitive.REPLACE, call.returnType(), text, call.argument(1), checked);
     }
 
     private static Expression tooLong(DataType type) {
