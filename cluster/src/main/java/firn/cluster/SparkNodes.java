@@ -5,6 +5,7 @@ import firn.warehouse.api.ClusterConfig;
 import firn.warehouse.api.WarehouseConfig;
 import firn.warehouse.spread.Nodes;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -17,12 +18,14 @@ import org.jspecify.annotations.Nullable;
 final class SparkNodes implements Nodes {
     private static final System.Logger LOG = System.getLogger(SparkNodes.class.getName());
     private static final int CHECK_SECONDS = 2;
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
 
     private final ClusterConfig cluster;
     private final WarehouseConfig node;
     private final ScheduledExecutorService keeper = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().name("nodes").daemon().factory());
     private final AtomicInteger jobs = new AtomicInteger();
+    private long lastServed;
     private volatile int wanted;
     private volatile int lastPositive;
     private volatile @Nullable Application application;
@@ -54,6 +57,14 @@ final class SparkNodes implements Nodes {
     private void keep() {
         try {
             int count = wanted == 0 && jobs.get() > 0 ? lastPositive : wanted;
+            if (count == 0
+                    || running().filter(started -> started.slots.isEmpty()).isEmpty()) {
+                lastServed = System.nanoTime();
+            } else if (System.nanoTime() - lastServed > PATIENCE.toNanos()) {
+                // A master that was restarted knows nothing of the application, and tells it nothing.
+                running().ifPresent(started -> started.context.stop());
+                lastServed = System.nanoTime();
+            }
             if (count > 0 && running().isEmpty()) {
                 application = new Application(cluster, node);
             }

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -181,6 +182,22 @@ class DistributedQueryTest {
                     "SELECT COUNT(*), MAX(f.s) FROM facts f JOIN (SELECT MOD(n, 5) n FROM a ORDER BY 1 LIMIT 3) USING (n)");
             assertThat(nodes.stages).isPositive();
             assertThat(three.warehouse().takeUsage().sparedPartitions()).isGreaterThan(20);
+        });
+    }
+
+    @Test
+    @Timeout(120)
+    void aChainOfSharedCtesIsComputedOnceEach() {
+        withTables(Prices.FORCED, LARGE_CACHE, () -> {
+            int depth = 40;
+            var sql = new StringBuilder("WITH w0 AS (SELECT MAX(LENGTH(s)) n FROM a)");
+            for (int level = 1; level <= depth; level++) {
+                sql.append(", w%d AS (SELECT MAX(n) n FROM (SELECT n FROM w%d UNION ALL SELECT n FROM w%<d))"
+                        .formatted(level, level - 1));
+            }
+            assertThat(three.lines(sql + " SELECT n FROM w" + depth))
+                    .isEqualTo(one.lines("SELECT MAX(LENGTH(s)) FROM a"));
+            assertThat(nodes.stages).isBetween(1, 4 * depth);
         });
     }
 

@@ -5,6 +5,7 @@ import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,14 +26,24 @@ final class Cutter {
 
     /// The smallest of the exchanges that wait for no other, since its real size may change what the rest should be.
     static Optional<Choice.Move> next(Choice choice) {
-        return switch (choice) {
-            case Choice.Move move -> next(move.source()).or(() -> Optional.of(move));
-            case Choice.Compute compute ->
-                Expressions.map(compute.inputs(), Cutter::next).stream()
-                        .flatMap(Optional::stream)
-                        .min(Comparator.comparingDouble(move -> move.group().values()));
-            case Choice.Slice _, Choice.Read _ -> Optional.empty();
-        };
+        return next(choice, new IdentityHashMap<>());
+    }
+
+    /// A chain of CTEs that each read the last twice would otherwise be walked once for every path.
+    private static Optional<Choice.Move> next(Choice choice, IdentityHashMap<Choice, Optional<Choice.Move>> seen) {
+        Optional<Choice.Move> next = seen.get(choice);
+        if (next == null) {
+            next = switch (choice) {
+                case Choice.Move move -> next(move.source(), seen).or(() -> Optional.of(move));
+                case Choice.Compute compute ->
+                    Expressions.map(compute.inputs(), input -> next(input, seen)).stream()
+                            .flatMap(Optional::stream)
+                            .min(Comparator.comparingDouble(move -> move.group().values()));
+                case Choice.Slice _, Choice.Read _ -> Optional.empty();
+            };
+            seen.put(choice, next);
+        }
+        return next;
     }
 
     /// @param outputNanos for what is done with its rows

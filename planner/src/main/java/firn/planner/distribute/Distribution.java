@@ -75,7 +75,7 @@ public final class Distribution {
 
     /// Computes a plan once, at the latest when a later one reads it as an input of this name.
     public void share(String input, Plan plan) {
-        groups.name(input, groups.of(plan));
+        groups.name(input, groups.of(plan), plan.output());
     }
 
     /// Runs a fragment into buckets of the caller's choice.
@@ -142,7 +142,7 @@ public final class Distribution {
             return Optional.empty();
         }
         String name = newName();
-        groups.name(name, rows);
+        groups.name(name, rows, rows.live);
         var input = new Plan.Input(name, rows.live);
         SortKey first = sort.keys().getFirst();
         List<Expression.When> ranges = ranges(first, sample(input, rows, first));

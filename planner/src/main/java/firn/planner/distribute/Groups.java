@@ -24,12 +24,14 @@ final class Groups {
     private final Search search;
     private final ToLongFunction<String> givenRows;
     private final Map<Integer, Group> ctes = new HashMap<>();
-    private final Map<String, Group> named = new HashMap<>();
+    private final Map<String, Named> named = new HashMap<>();
 
     /// Nodes that have their groups already.
     private final IdentityHashMap<Plan, Group> made = new IdentityHashMap<>();
 
     private final Set<Plan> atSeams = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    private record Named(Group group, List<Column> columns) {}
 
     Groups(Search search, ToLongFunction<String> givenRows) {
         this.search = search;
@@ -43,10 +45,11 @@ final class Groups {
     }
 
     /// Lets later plans read a group's rows as an input.
-    void name(String input, Group group) {
-        named.put(input, group);
+    void name(String input, Group group, List<Column> columns) {
+        named.put(input, new Named(group, columns));
     }
 
+    /// @param maySplit false for the second phase of an aggregate, and for the projection above it
     private Group of(Plan plan, Set<Column> needed, boolean maySplit) {
         Group known = made.get(plan);
         if (known != null) {
@@ -67,8 +70,8 @@ final class Groups {
                         Objects.requireNonNull(ctes.get(scan.cteId())), Need.EVERYWHERE, scan.sources(), scan.output());
             case Plan.Input input
             when named.containsKey(input.name()) -> {
-                Group source = named.get(input.name());
-                yield new SharedGroup(source, Need.EVERYWHERE, source.live, input.output());
+                Named source = named.get(input.name());
+                yield new SharedGroup(source.group(), Need.EVERYWHERE, source.columns(), input.output());
             }
             case Plan.Join join when JoinOrders.isFree(join) -> joins(join, needed);
             case Plan.Limit limit
