@@ -47,10 +47,8 @@ public final class StragglerBenchmark implements Benchmark {
 
     /// @param wait how long a task waits for the node that has its files
     private static Run run(Trial trial, String wait) throws IOException, SQLException {
-        List<String> command = new ArrayList<>(trial.firnCommand());
-        command.add(1, "-Dspark.locality.wait=" + wait);
         try (var server = new ScratchServer(
-                        command,
+                        trial.firnCommandWith("-Dspark.locality.wait=" + wait),
                         trial.folder().resolve("firn"),
                         List.of("--cluster", "local", "--cores", "1", "--memory", "4G"));
                 Connection firn = server.connect()) {

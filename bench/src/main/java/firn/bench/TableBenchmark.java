@@ -76,7 +76,7 @@ public record TableBenchmark(Workload workload, String warehouseSize) implements
         return "CREATE OR REPLACE TABLE " + table.name() + " (" + table.columnDefinitions() + ")";
     }
 
-    private static Times load(List<Workload.Table> tables, Connection firn, Connection peer) throws SQLException {
+    static Times load(List<Workload.Table> tables, Connection firn, Connection peer) throws SQLException {
         Times total = Times.NONE;
         for (Workload.Table table : tables) {
             Answer.of(peer, creation(table));

@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -21,6 +22,12 @@ import java.util.function.Supplier;
 public record Trial(double scale, int warmUps, int runs, List<String> firnCommand, Path folder, PrintWriter out) {
     ScratchServer startFirn(String... options) throws IOException {
         return new ScratchServer(firnCommand, folder.resolve("firn"), List.of(options));
+    }
+
+    List<String> firnCommandWith(String javaFlag) {
+        List<String> command = new ArrayList<>(firnCommand);
+        command.add(1, javaFlag);
+        return command;
     }
 
     /// Another trial, in a folder of its own.

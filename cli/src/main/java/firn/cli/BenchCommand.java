@@ -10,6 +10,7 @@ import firn.bench.MergeBenchmark;
 import firn.bench.NodesBenchmark;
 import firn.bench.PlanningBenchmark;
 import firn.bench.SchemalessBenchmark;
+import firn.bench.ShortcutBenchmark;
 import firn.bench.SmallStatementBenchmark;
 import firn.bench.StragglerBenchmark;
 import firn.bench.TableBenchmark;
@@ -204,12 +205,19 @@ final class BenchCommand {
                             defaultValue = "${env:FIRN_QUERIES}",
                             description =
                                     "An archive that has tpcds/q*.sql (FIRN_QUERIES; default: Spark SQL's tests, which ./firn downloads).")
-                    Path queries)
+                    Path queries,
+            @Option(
+                            names = "--rewrites",
+                            defaultValue = "${env:FIRN_REWRITES:-false}",
+                            description =
+                                    "Compare each optional rewrite with its absence, not with DuckDB (FIRN_REWRITES).")
+                    boolean rewrites)
             throws IOException, SQLException {
         if (!Files.isRegularFile(queries)) {
             throw new StartupException("--queries names no file: " + queries);
         }
-        return run(new TableBenchmark(new Tpcds(queries), warehouse.size), size);
+        var workload = new Tpcds(queries);
+        return run(rewrites ? new ShortcutBenchmark(workload) : new TableBenchmark(workload, warehouse.size), size);
     }
 
     private int run(Benchmark benchmark, Size size) throws IOException, SQLException {

@@ -10,6 +10,7 @@ import firn.planner.bind.Binder;
 import firn.planner.plan.QueryPlan;
 import firn.planner.prune.PartitionList;
 import firn.planner.rewrite.Rewrites;
+import firn.planner.rewrite.Shortcut;
 import firn.planner.table.ObjectName;
 import firn.planner.table.Partition;
 import firn.planner.table.TableColumn;
@@ -86,6 +87,10 @@ final class PlannedTables implements AutoCloseable {
 
     QueryPlan rewrite(QueryPlan plan) {
         return Rewrites.apply(plan, kernel);
+    }
+
+    QueryPlan rewriteWithout(Shortcut shortcut, QueryPlan plan) {
+        return Rewrites.apply(plan, kernel, Shortcut.allBut(shortcut.name()));
     }
 
     /// Brings all that a query reads into the hot tier.

@@ -3,6 +3,7 @@ package firn.warehouse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import firn.planner.plan.QueryPlan;
+import firn.planner.rewrite.Shortcut;
 import firn.planner.table.Partition;
 import firn.planner.table.TableColumn;
 import firn.sql.SqlException;
@@ -80,6 +81,14 @@ class RandomQueryTest {
                     .as("seed %d: %s", seed, sql)
                     .isEqualTo(rows)
                     .isEqualTo(hot.lines(rewritten));
+            for (Shortcut shortcut : Shortcut.values()) {
+                QueryPlan without = tables.rewriteWithout(shortcut, plan);
+                if (!without.equals(rewritten)) {
+                    assertThat(tables.lines(without))
+                            .as("seed %d, without %s: %s", seed, shortcut, sql)
+                            .isEqualTo(rows);
+                }
+            }
             return rows;
         } catch (SqlException e) {
             throw new AssertionError("seed %d: %s".formatted(seed, sql), e);

@@ -5,6 +5,7 @@ import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.QueryPlan;
 import firn.sql.Settings;
+import java.util.Set;
 
 /// The rewrites, in their order.
 public final class Rewrites {
@@ -15,15 +16,27 @@ public final class Rewrites {
     }
 
     public static QueryPlan apply(QueryPlan query, ConstantEvaluator evaluator) {
+        return apply(query, evaluator, Shortcut.IN_USE);
+    }
+
+    public static QueryPlan apply(QueryPlan query, ConstantEvaluator evaluator, Set<Shortcut> shortcuts) {
         if (!query.needsWarehouse()) {
             return query;
         }
         Plan plan = withPrunedScans(query.root(), evaluator, query.settings());
-        plan = PruneForLimit.apply(plan, query.settings());
-        plan = AnswerFromStatistics.apply(plan, query.settings());
+        if (shortcuts.contains(Shortcut.PRUNE_FOR_LIMIT)) {
+            plan = PruneForLimit.apply(plan, query.settings());
+        }
+        if (shortcuts.contains(Shortcut.ANSWER_FROM_STATISTICS)) {
+            plan = AnswerFromStatistics.apply(plan, query.settings());
+        }
         plan = RenameInScans.apply(PruneColumns.apply(plan));
-        plan = AggregateBeforeJoin.apply(plan);
-        plan = ShareCorrelatedScan.apply(plan);
+        if (shortcuts.contains(Shortcut.AGGREGATE_BEFORE_JOIN)) {
+            plan = AggregateBeforeJoin.apply(plan);
+        }
+        if (shortcuts.contains(Shortcut.SHARE_CORRELATED_SCAN)) {
+            plan = ShareCorrelatedScan.apply(plan);
+        }
         plan = PruneColumns.apply(plan);
         plan = NarrowPartitions.apply(plan);
         return new QueryPlan(plan, query.columns(), query.settings());
