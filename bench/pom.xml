@@ -15,6 +15,10 @@
       <artifactId>firn-warehouse</artifactId>
     </dependency>
     <dependency>
+      <groupId>firn</groupId>
+      <artifactId>firn-catalog</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.trino.tpcds</groupId>
       <artifactId>tpcds</artifactId>
     </dependency>

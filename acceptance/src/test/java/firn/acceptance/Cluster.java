@@ -153,6 +153,19 @@ final class Cluster implements AutoCloseable {
                 sabotage, "%d %d %s".formatted(number, ProcessHandle.current().pid(), UUID.randomUUID()));
     }
 
+    void killAllNodes() {
+        nodes().toList().forEach(node -> {
+            node.destroyForcibly();
+            node.onExit().join();
+        });
+    }
+
+    void killMaster() {
+        Process master = daemons.getFirst();
+        master.descendants().forEach(ProcessHandle::destroyForcibly);
+        master.destroyForcibly().onExit().join();
+    }
+
     /// False if there were too few stages.
     boolean hasKilled() throws IOException {
         return !Files.deleteIfExists(sabotage);

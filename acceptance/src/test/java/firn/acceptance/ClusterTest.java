@@ -20,9 +20,11 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /// Three nodes on a real cluster give one node's answers, also while they die. `-Dslt=REGEX` chooses other scripts,
 /// `-Dqueries=N` and `-Dseed=N` vary the random ones, and `-Dkills=N` tries up to so many stages of each statement.
+/// `-Dthorough=true` also takes all nodes away, and the master.
 @TestMethodOrder(MethodOrderer.MethodName.class)
 class ClusterTest {
     private static final String ROWS =
@@ -140,6 +142,26 @@ class ClusterTest {
             assertThat(Rows.query(spread, QUERY)).containsExactlyInAnyOrderElementsOf(expected);
         }
         cutting.join();
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "thorough", matches = "true")
+    void nodesThatStartDuringAQueryRunIt() throws Exception {
+        List<String> expected = Rows.query(alone, QUERY);
+        cluster.awaitNodes(Cluster.NODES);
+        cluster.killAllNodes();
+        cluster.killANodeInStage(2);
+        assertThat(Rows.query(spread, QUERY)).containsExactlyInAnyOrderElementsOf(expected);
+        assertThat(cluster.hasKilled()).as("a new node ran its second stage").isTrue();
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "thorough", matches = "true")
+    void withoutAMasterStatementsGoOn() throws Exception {
+        cluster.killMaster();
+        assertSame(QUERY);
+        cluster.killAllNodes();
+        assertSame(QUERY);
     }
 
     private interface Trial {

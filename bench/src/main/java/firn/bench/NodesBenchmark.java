@@ -21,9 +21,14 @@ public record NodesBenchmark(Workload workload, @Nullable String sparkSql) imple
 
     @Override
     public boolean run(Trial trial) throws IOException, SQLException {
-        List<Workload.Table> tables = workload.generate(trial.scale(), trial.folder());
         try (Connection peer = trial.openPeer()) {
-            load(trial, tables, peer);
+            Path loaded = trial.folder().resolve("tables-at-" + trial.scale());
+            if (!Files.exists(loaded)) {
+                List<Workload.Table> generated = workload.generate(trial.scale(), trial.folder());
+                load(trial, generated, peer);
+                Files.write(loaded, generated.stream().map(Workload.Table::name).toList());
+            }
+            List<String> tables = Files.readAllLines(loaded);
             List<Race.Heat> heats;
             Optional<Race.Times> times;
             try (ScratchServer server = trial.startFirn("--cluster", "local", "--cores", "1", "--memory", "6G");
@@ -31,7 +36,7 @@ public record NodesBenchmark(Workload workload, @Nullable String sparkSql) imple
                     Connection one = server.connect()) {
                 Answer.of(one, "USE DATABASE bench");
                 Answer.of(two, "USE DATABASE bench");
-                Answer.of(two, "CREATE WAREHOUSE two WAREHOUSE_SIZE = SMALL");
+                Answer.of(two, "CREATE OR REPLACE WAREHOUSE two WAREHOUSE_SIZE = SMALL");
                 heats = TableBenchmark.prepare(workload, two, peer);
                 describePlans(trial, two, heats);
                 for (Race.Heat heat : heats) {
@@ -77,7 +82,7 @@ public record NodesBenchmark(Workload workload, @Nullable String sparkSql) imple
                 Path file =
                         Files.move(table.file(), trial.folder().resolve("files").resolve(table.name() + ".csv"));
                 TableBenchmark.load(firn, table);
-                String parquet = Trial.escaped(SparkSqlPeer.file(trial.folder(), table));
+                String parquet = Trial.escaped(SparkSqlPeer.file(trial.folder(), table.name()));
                 String columns = table.columnDefinitions().replaceAll("(\\w+) (\\w+(\\(.*?\\))?)", "'$1': '$2'");
                 Answer.of(
                         peer,

@@ -9,6 +9,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.logging.Level;
@@ -26,7 +27,8 @@ final class ScratchServer implements AutoCloseable {
     private static final Logger DRIVER_LOG = Logger.getLogger("net.snowflake.client");
 
     /// One for all, since a server may be started again on its folder.
-    private static final String PASSWORD = UUID.randomUUID().toString();
+    private static final String PASSWORD = Objects.requireNonNullElseGet(
+            System.getenv("FIRN_ADMIN_PASSWORD"), () -> UUID.randomUUID().toString());
 
     private final Process process;
     private final Thread stopAtExit;

@@ -1,5 +1,6 @@
 package firn.bench;
 
+import firn.warehouse.api.SeparateJvm;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -16,24 +17,24 @@ public final class SparkSqlPeer {
 
     private SparkSqlPeer() {}
 
-    static Path file(Path folder, Workload.Table table) {
-        return folder.resolve(table.name() + ".parquet");
+    static Path file(Path folder, String table) {
+        return folder.resolve(table + ".parquet");
     }
 
     /// Of one pass over the queries, after their first has run once untimed.
     static double seconds(
-            String classPath, Path folder, List<Workload.Table> tables, List<Workload.Query> queries, PrintWriter out)
+            String classPath, Path folder, List<String> tables, List<Workload.Query> queries, PrintWriter out)
             throws IOException {
         List<String> script = new ArrayList<>();
-        tables.forEach(table -> script.add("CREATE TEMPORARY VIEW %s USING parquet OPTIONS (path '%s')"
-                .formatted(table.name(), file(folder, table))));
+        tables.forEach(table -> script.add(
+                "CREATE TEMPORARY VIEW %s USING parquet OPTIONS (path '%s')".formatted(table, file(folder, table))));
         script.add(queries.getFirst().sql());
         for (Workload.Query query : queries) {
             query.preparation().forEach(sql -> script.add(sql.replaceFirst("(?i)\\bVIEW\\b", "TEMPORARY VIEW")));
             script.add(TIMED + query.sql());
         }
         List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                SeparateJvm.JAVA,
                 "-Xmx12g",
                 "--enable-native-access=ALL-UNNAMED",
                 "--sun-misc-unsafe-memory-access=allow",

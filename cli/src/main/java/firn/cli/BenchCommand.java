@@ -8,6 +8,7 @@ import firn.bench.JsonBenchmark;
 import firn.bench.LargeFileBenchmark;
 import firn.bench.MergeBenchmark;
 import firn.bench.NodesBenchmark;
+import firn.bench.PartitionsBenchmark;
 import firn.bench.PlanningBenchmark;
 import firn.bench.SchemalessBenchmark;
 import firn.bench.ShortcutBenchmark;
@@ -18,8 +19,10 @@ import firn.bench.Tpcds;
 import firn.bench.Tpch;
 import firn.bench.Trial;
 import firn.bench.VersionBenchmark;
+import firn.bench.Workload;
 import firn.services.StartupException;
 import firn.services.compute.Folders;
+import firn.warehouse.api.SeparateJvm;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -68,6 +71,16 @@ final class BenchCommand {
                 defaultValue = "${env:FIRN_WAREHOUSE_SIZE:-XSMALL}",
                 description = "With FIRN_CLUSTER=local, SMALL is two nodes (FIRN_WAREHOUSE_SIZE; default: XSMALL).")
         String size = "";
+
+        @Option(
+                names = "--rewrites",
+                defaultValue = "${env:FIRN_REWRITES:-false}",
+                description = "Compare each optional rewrite with its absence, not with DuckDB (FIRN_REWRITES).")
+        boolean rewrites;
+
+        Benchmark benchmark(Workload workload) {
+            return rewrites ? new ShortcutBenchmark(workload) : new TableBenchmark(workload, size);
+        }
     }
 
     @Command(
@@ -83,14 +96,23 @@ final class BenchCommand {
                             description =
                                     "A file that has Spark SQL's class path; empty to leave it out (FIRN_SPARK_SQL; default: ./firn downloads it).")
                     @Nullable
-                    String sparkSql)
+                    String sparkSql,
+            @Option(
+                            names = "--keep",
+                            paramLabel = "DIR",
+                            defaultValue = "${env:FIRN_KEEP}",
+                            description =
+                                    "A folder that keeps the loaded data for the next run with the same scale and FIRN_ADMIN_PASSWORD (FIRN_KEEP).")
+                    @Nullable
+                    Path keep)
             throws IOException, SQLException {
         ClusterOptions.requireModule();
         return run(
                 new NodesBenchmark(
                         new Tpch(),
                         sparkSql == null || sparkSql.isEmpty() ? null : Files.readString(Path.of(sparkSql))),
-                size);
+                size,
+                keep);
     }
 
     @Command(
@@ -120,7 +142,7 @@ final class BenchCommand {
         }
         return run(
                 against == null
-                        ? new TableBenchmark(new Tpch(), warehouse.size)
+                        ? warehouse.benchmark(new Tpch())
                         : new VersionBenchmark(new Tpch(), against.toAbsolutePath()),
                 size);
     }
@@ -179,6 +201,14 @@ final class BenchCommand {
     }
 
     @Command(
+            name = "partitions",
+            description = "Measure what each of 100,000 partitions costs a server and a driver.",
+            sortOptions = false)
+    int partitions(@Mixin Size size) throws IOException, SQLException {
+        return run(new PartitionsBenchmark(), size);
+    }
+
+    @Command(
             name = "concurrency",
             description = "Read and write on 64 connections, for ten minutes for each unit of scale.",
             sortOptions = false)
@@ -205,39 +235,38 @@ final class BenchCommand {
                             defaultValue = "${env:FIRN_QUERIES}",
                             description =
                                     "An archive that has tpcds/q*.sql (FIRN_QUERIES; default: Spark SQL's tests, which ./firn downloads).")
-                    Path queries,
-            @Option(
-                            names = "--rewrites",
-                            defaultValue = "${env:FIRN_REWRITES:-false}",
-                            description =
-                                    "Compare each optional rewrite with its absence, not with DuckDB (FIRN_REWRITES).")
-                    boolean rewrites)
+                    Path queries)
             throws IOException, SQLException {
         if (!Files.isRegularFile(queries)) {
             throw new StartupException("--queries names no file: " + queries);
         }
-        var workload = new Tpcds(queries);
-        return run(rewrites ? new ShortcutBenchmark(workload) : new TableBenchmark(workload, warehouse.size), size);
+        return run(warehouse.benchmark(new Tpcds(queries)), size);
     }
 
     private int run(Benchmark benchmark, Size size) throws IOException, SQLException {
+        return run(benchmark, size, null);
+    }
+
+    private int run(Benchmark benchmark, Size size, @Nullable Path kept) throws IOException, SQLException {
         if (size.scale <= 0 || size.runs <= 0 || size.warmUps < 0) {
             throw new StartupException("--scale and --runs must be positive, and --warm-ups not negative.");
         }
-        Path folder = Files.createTempDirectory("firn-bench");
+        Path folder =
+                kept == null ? Files.createTempDirectory("firn-bench") : Files.createDirectories(kept.toAbsolutePath());
         Logging.toFiles(folder.resolve("bench.log"), folder.resolve("incidents.log"));
         try {
             boolean right = benchmark.run(new Trial(
                     size.scale, size.warmUps, size.runs, thisCommand(), folder, new CommandLine(this).getOut()));
             return right ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
         } finally {
-            Folders.delete(folder);
+            if (kept == null) {
+                Folders.delete(folder);
+            }
         }
     }
 
     private static List<String> thisCommand() {
-        List<String> command = new ArrayList<>(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        List<String> command = new ArrayList<>(List.of(SeparateJvm.JAVA));
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
         return command;

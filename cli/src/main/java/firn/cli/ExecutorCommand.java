@@ -1,9 +1,9 @@
 package firn.cli;
 
 import firn.services.StartupException;
+import firn.warehouse.api.SeparateJvm;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +27,7 @@ final class ExecutorCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         ClusterOptions.requireModule();
-        List<String> command = new ArrayList<>(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        List<String> command = new ArrayList<>(List.of(SeparateJvm.JAVA));
         for (int index = 0; System.getenv(JAVA_OPTION + index) != null; index++) {
             command.add(variable(JAVA_OPTION + index));
         }

@@ -18,6 +18,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.spark.HashPartitioner;
@@ -34,7 +35,6 @@ import scala.runtime.BoxedUnit;
 
 /// One statement's stages, as a group of Spark's jobs that takes turns with the others.
 final class SparkJob implements Nodes.Job {
-    private static final Duration MAX_WAIT_FOR_NODES = Duration.ofMinutes(3);
     private static final Duration CHECK_INTERVAL = Duration.ofMillis(20);
 
     /// Spark never forgets a pool, so statements share so many.
@@ -43,6 +43,7 @@ final class SparkJob implements Nodes.Job {
     private static final AtomicInteger JOBS = new AtomicInteger();
 
     private final Supplier<Optional<Application>> running;
+    private final BooleanSupplier isStarved;
     private final Cancellation cancellation;
     private final Runnable whenClosed;
     private final int number = JOBS.incrementAndGet();
@@ -51,9 +52,13 @@ final class SparkJob implements Nodes.Job {
     private final Map<Integer, ShuffleDependency<Integer, Parcel, Parcel>> shuffles = new HashMap<>();
     private @Nullable Application application;
     private boolean isRunning;
-    private long lastSeenNodes = System.nanoTime();
 
-    SparkJob(Supplier<Optional<Application>> running, Cancellation cancellation, Runnable whenClosed) {
+    SparkJob(
+            Supplier<Optional<Application>> running,
+            BooleanSupplier isStarved,
+            Cancellation cancellation,
+            Runnable whenClosed) {
+        this.isStarved = isStarved;
         this.running = running;
         this.cancellation = cancellation;
         this.whenClosed = whenClosed;
@@ -130,7 +135,6 @@ final class SparkJob implements Nodes.Job {
     }
 
     private void await(SimpleFutureAction<?> job) {
-        lastSeenNodes = System.nanoTime();
         isRunning = true;
         while (!job.isCompleted()) {
             check();
@@ -146,11 +150,14 @@ final class SparkJob implements Nodes.Job {
         isRunning = false;
         if (job.value().get().isFailure()) {
             Throwable cause = job.value().get().failed().get();
+            if (application().context.isStopped()) {
+                throw new Nodes.Unavailable();
+            }
             throw cause.getCause() instanceof Stage.Failed failed
                     ? failed.failure.toException()
                     : new SqlException(
                             ErrorCode.INTERNAL_ERROR,
-                            "The warehouse's nodes failed again and again, or it lost its cluster. The server's incidents.log has the cause.",
+                            "The warehouse's nodes failed again and again. The server's incidents.log has the cause.",
                             null,
                             cause);
         }
@@ -161,13 +168,8 @@ final class SparkJob implements Nodes.Job {
         if (failure.isDone()) {
             throw failure.join().toException();
         }
-        if (application != null && !application.slots.isEmpty()) {
-            lastSeenNodes = System.nanoTime();
-        } else if (System.nanoTime() - lastSeenNodes > MAX_WAIT_FOR_NODES.toNanos()) {
-            throw new SqlException(
-                    ErrorCode.INTERNAL_ERROR,
-                    "The cluster has given this warehouse no node for %d minutes. logs/warehouse.log may have the cause."
-                            .formatted(MAX_WAIT_FOR_NODES.toMinutes()));
+        if (isStarved.getAsBoolean()) {
+            throw new Nodes.Unavailable();
         }
     }
 

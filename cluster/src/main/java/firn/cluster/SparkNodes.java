@@ -19,6 +19,7 @@ final class SparkNodes implements Nodes {
     private static final System.Logger LOG = System.getLogger(SparkNodes.class.getName());
     private static final int CHECK_SECONDS = 2;
     private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration MAX_WAIT_FOR_NODES = Duration.ofSeconds(45);
 
     private final ClusterConfig cluster;
     private final WarehouseConfig node;
@@ -26,6 +27,7 @@ final class SparkNodes implements Nodes {
             Thread.ofPlatform().name("nodes").daemon().factory());
     private final AtomicInteger jobs = new AtomicInteger();
     private long lastServed;
+    private volatile long lastContent = System.nanoTime();
     private volatile int wanted;
     private volatile int lastPositive;
     private volatile @Nullable Application application;
@@ -46,7 +48,15 @@ final class SparkNodes implements Nodes {
     @Override
     public Job begin(Cancellation cancellation) {
         jobs.incrementAndGet();
-        return new SparkJob(this::running, cancellation, jobs::decrementAndGet);
+        return new SparkJob(this::running, this::isStarved, cancellation, jobs::decrementAndGet);
+    }
+
+    private boolean isStarved() {
+        return System.nanoTime() - lastContent > MAX_WAIT_FOR_NODES.toNanos() && !hasNodes();
+    }
+
+    private boolean hasNodes() {
+        return running().filter(started -> !started.slots.isEmpty()).isPresent();
     }
 
     private Optional<Application> running() {
@@ -57,6 +67,9 @@ final class SparkNodes implements Nodes {
     private void keep() {
         try {
             int count = wanted == 0 && jobs.get() > 0 ? lastPositive : wanted;
+            if (count == 0 || hasNodes()) {
+                lastContent = System.nanoTime();
+            }
             if (count == 0
                     || running().filter(started -> started.slots.isEmpty()).isEmpty()) {
                 lastServed = System.nanoTime();

@@ -115,6 +115,43 @@ class DistributedQueryTest {
     }
 
     @Test
+    void withoutNodesTheDriverAnswers() {
+        withTables(Prices.FORCED, 0, () -> {
+            nodes.lastServedStage = 1;
+            assertThat(assertSame("SELECT * FROM a FULL JOIN b USING (n)")).isNotEmpty();
+            assertThat(nodes.stages).isEqualTo(2);
+            assertThat(three.warehouse().store().list("results/")).isEmpty();
+        });
+    }
+
+    @Test
+    void aHeavyKeyIsJoinedBySeveralTasks() {
+        withTables(Prices.FORCED, LARGE_CACHE, () -> {
+            for (int partition = 0; partition < 6; partition++) {
+                one.insert(
+                        "skewed",
+                        "SELECT 1::NUMBER(5, 2), NULL::DATE, IFF(SEQ4() < 190, 7, SEQ4())::INT, 'x'::TEXT FROM TABLE(GENERATOR(ROWCOUNT => 200))");
+            }
+            one.insert(
+                    "dense",
+                    "SELECT 1::NUMBER(5, 2), NULL::DATE, SEQ4()::INT, 'y'::TEXT FROM TABLE(GENERATOR(ROWCOUNT => 200))");
+            three.share(one);
+            // Chance decides which of them are hashed.
+            for (String from : List.of(
+                    "skewed JOIN dense",
+                    "dense JOIN skewed",
+                    "skewed LEFT JOIN dense",
+                    "dense RIGHT JOIN skewed",
+                    "dense LEFT JOIN skewed")) {
+                assertSame("SELECT * FROM " + from + " USING (n)");
+                assertSame("SELECT n, COUNT(skewed.s) FROM " + from + " USING (n) GROUP BY n");
+            }
+            assertThat(nodes.fetches)
+                    .anyMatch(fetch -> fetch.fromTask() > 0 && fetch.toBucket() - fetch.fromBucket() < 12);
+        });
+    }
+
+    @Test
     void blobsBeyondTheDiskBudgetGoThroughTheObjectStoreAndAreDeleted() {
         withTables(Prices.FORCED, 0, () -> {
             assertThat(assertSame("SELECT * FROM a FULL JOIN b USING (n)")).isNotEmpty();

@@ -15,6 +15,8 @@ final class LocalNodes implements Nodes {
     private final List<Node> nodes = new ArrayList<>();
 
     int stages;
+    int lastServedStage = Integer.MAX_VALUE;
+    final List<Fetch> fetches = new ArrayList<>();
     final List<Parcel> fetched = new ArrayList<>();
 
     LocalNodes(WarehouseConfig config, Path root, int count) {
@@ -46,10 +48,13 @@ final class LocalNodes implements Nodes {
 
             private List<byte[]> run(List<Assignment> assignments, List<List<Parcel>> parcels) {
                 List<byte[]> replies = new ArrayList<>();
-                stages++;
+                if (++stages > lastServedStage) {
+                    throw new Unavailable();
+                }
                 for (Assignment assignment : assignments) {
                     int slot = assignment.slot() < 0 ? replies.size() % nodes.size() : assignment.slot();
                     try (Node.Attempt attempt = nodes.get(slot).attempt()) {
+                        fetches.addAll(assignment.fetches());
                         assignment.fetches().forEach(fetch -> fetch(fetch, attempt));
                         replies.add(attempt.run(assignment.order()));
                         if (parcels != null) {

@@ -74,6 +74,7 @@ final class Groups {
                 yield new SharedGroup(source.group(), Need.EVERYWHERE, source.columns(), input.output());
             }
             case Plan.Join join when JoinOrders.isFree(join) -> joins(join, needed);
+            case Plan.Limit limit when FirstRecords.suits(limit) -> new FirstRecords(search, limit, live);
             case Plan.Limit limit
             when limit.count() != null ->
                 operator(

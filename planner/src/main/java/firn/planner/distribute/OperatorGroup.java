@@ -44,6 +44,7 @@ final class OperatorGroup extends Group {
         this.isRepeatable = !Plans.anyNode(node, part -> !Repeatability.of(part));
         this.needsDriver = node instanceof Plan.Input || Plans.anyNode(node, OperatorGroup::needsDriver);
         this.isOrdered = node instanceof Plan.Sort
+                || node instanceof Plan.Values
                 || (keepsOrder(node) && parts.getFirst().isOrdered());
         this.sides = node instanceof Plan.Join join && template.inputCount() == 2
                 ? new Pairing(

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 /// @param cluster null for none
 public record SeparateJvm(Path logFile, int cores, @Nullable ClusterConfig cluster) implements Launcher {
     private static final Pattern INHERITED = Pattern.compile("-XX:(AOTCache|TieredStopAtLevel)=.*|-D(firn|spark)\\..*");
+    public static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
     public static final String CORES_FLAG = "-XX:ActiveProcessorCount=";
 
     private static final String MAIN_CLASS = "firn.warehouse.WarehouseMain";
@@ -60,7 +62,7 @@ public record SeparateJvm(Path logFile, int cores, @Nullable ClusterConfig clust
 
     private List<String> command(WarehouseConfig config, Path folder) {
         List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                JAVA,
                 "-Xmx" + (config.heapBytes() >> 20) + "m",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-XX:+PerfDisableSharedMem",

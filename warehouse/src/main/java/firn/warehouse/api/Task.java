@@ -61,7 +61,17 @@ public sealed interface Task {
     /// Runs a multi-table INSERT.
     ///
     /// @param keys one for each target
-    record WriteMany(Spread spread, Map<String, TaskInput> inputs, List<WriteKey> keys) implements Task {
+    record WriteMany(Spread spread, Map<String, TaskInput> inputs, List<WriteKey> keys) implements Task, Planned {
+        @Override
+        public QueryPlan plan() {
+            return spread.source();
+        }
+
+        @Override
+        public Task from(Plan root, Map<String, TaskInput> others) {
+            return new WriteMany(new Spread(plan().of(root), spread.targets()), others, keys);
+        }
+
         @Override
         public WriteKey key() {
             return keys.getFirst();

@@ -36,7 +36,16 @@ public interface Nodes extends AutoCloseable {
     /// @param replies one for each assignment
     record Shuffle(int id, List<byte[]> replies) {}
 
-    /// The stages of one statement. Running one blocks, and throws the failure of a task.
+    /// The cluster has given no node for so long that a statement should go on without.
+    final class Unavailable extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        public Unavailable() {
+            super("The cluster gives no node", null, false, false);
+        }
+    }
+
+    /// The stages of one statement. Running one blocks, and throws the failure of a task or [Unavailable].
     interface Job extends AutoCloseable {
         /// Returns each assignment's reply.
         List<byte[]> run(List<Assignment> assignments);
