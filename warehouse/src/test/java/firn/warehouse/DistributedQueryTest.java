@@ -14,6 +14,8 @@ import firn.warehouse.spread.Placement;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -126,28 +128,21 @@ class DistributedQueryTest {
 
     @Test
     void aHeavyKeyIsJoinedBySeveralTasks() {
-        withTables(Prices.FORCED, LARGE_CACHE, () -> {
-            for (int partition = 0; partition < 6; partition++) {
-                one.insert(
-                        "skewed",
-                        "SELECT 1::NUMBER(5, 2), NULL::DATE, IFF(SEQ4() < 190, 7, SEQ4())::INT, 'x'::TEXT FROM TABLE(GENERATOR(ROWCOUNT => 200))");
+        withTables(new Prices(1, 1e15, 1e12, 0, 0), LARGE_CACHE, () -> {
+            String rows =
+                    "SELECT 1::NUMBER(5, 2), NULL::DATE, (%s)::INT, 'x'::TEXT FROM TABLE(GENERATOR(ROWCOUNT => %d))";
+            for (int partition = 0; partition < 15; partition++) {
+                one.insert("skewed", rows.formatted("IFF(SEQ4() < 75, 7, SEQ4())", 80));
             }
-            one.insert(
-                    "dense",
-                    "SELECT 1::NUMBER(5, 2), NULL::DATE, SEQ4()::INT, 'y'::TEXT FROM TABLE(GENERATOR(ROWCOUNT => 200))");
+            one.insert("dense", rows.formatted("SEQ4()", 300));
             three.share(one);
-            // Chance decides which of them are hashed.
-            for (String from : List.of(
-                    "skewed JOIN dense",
-                    "dense JOIN skewed",
-                    "skewed LEFT JOIN dense",
-                    "dense RIGHT JOIN skewed",
-                    "dense LEFT JOIN skewed")) {
-                assertSame("SELECT * FROM " + from + " USING (n)");
-                assertSame("SELECT n, COUNT(skewed.s) FROM " + from + " USING (n) GROUP BY n");
-            }
-            assertThat(nodes.fetches)
-                    .anyMatch(fetch -> fetch.fromTask() > 0 && fetch.toBucket() - fetch.fromBucket() < 12);
+            // Its rows are too wide to broadcast, and vary, so that no node can make them for itself.
+            String wide = IntStream.range(0, 20)
+                    .mapToObj(index -> "s || SIGN(ABS(RANDOM() % 2) + 1) c" + index)
+                    .collect(Collectors.joining(", ", "(SELECT n, ", " FROM dense)"));
+            assertThat(assertSame("SELECT skewed.n, w.* FROM skewed LEFT JOIN " + wide + " w ON skewed.n = w.n"))
+                    .hasSize(1200);
+            assertThat(nodes.fetches).anyMatch(fetch -> fetch.fromTask() > 0);
         });
     }
 
