@@ -3,6 +3,7 @@ package firn.cluster;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /// Which executor has which slot. Spark gives a replacement a new id, and it takes the lowest slot that is free.
 final class Slots {
@@ -24,6 +25,11 @@ final class Slots {
 
     synchronized boolean isEmpty() {
         return holders.isEmpty();
+    }
+
+    synchronized @Nullable String executorId(int slot) {
+        Holder holder = holders.get(slot);
+        return holder == null ? null : holder.executorId();
     }
 
     /// As Spark spells a preference; none for an empty slot.

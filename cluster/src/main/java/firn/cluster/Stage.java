@@ -43,7 +43,11 @@ final class Stage extends RDD<Tuple2<Integer, Parcel>> {
     @SuppressWarnings("ArrayRecordComponent")
     record Report(int index, byte[] reply) implements Serializable {}
 
-    private record Part(int index, Nodes.Assignment assignment) implements Partition {}
+    /// @param home the executor that had its slot when the stage began
+    private record Part(
+            int index,
+            Nodes.Assignment assignment,
+            @Nullable String home) implements Partition {}
 
     /// A task's failure, on its way to its job.
     static final class Failed extends RuntimeException {
@@ -92,7 +96,10 @@ final class Stage extends RDD<Tuple2<Integer, Parcel>> {
     @Override
     public Partition[] getPartitions() {
         return IntStream.range(0, assignments.size())
-                .mapToObj(index -> new Part(index, assignments.get(index)))
+                .mapToObj(index -> new Part(
+                        index,
+                        assignments.get(index),
+                        slots.executorId(assignments.get(index).slot())))
                 .toArray(Partition[]::new);
     }
 
@@ -113,7 +120,9 @@ final class Stage extends RDD<Tuple2<Integer, Parcel>> {
         assignment.fetches().forEach(fetch -> fetch(fetch, attempt, task));
         byte[] reply;
         try {
-            reply = attempt.run(assignment.order());
+            reply = attempt.run(
+                    assignment.order(),
+                    assignment.slot() >= 0 && !SparkEnv.get().executorId().equals(((Part) part).home()));
         } catch (TaskFailure failure) {
             if (node.isBroken()) {
                 // It is then lost like any other, and its tasks run elsewhere.

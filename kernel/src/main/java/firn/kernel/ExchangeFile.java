@@ -8,6 +8,7 @@ import firn.kernel.emit.StagedTable;
 import firn.planner.plan.Expressions;
 import firn.planner.table.Encoding;
 import firn.sql.type.DataType;
+import firn.sql.value.Value;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -71,7 +72,7 @@ public record ExchangeFile(Path path, int bucket, long rowCount, List<Encoding> 
                     .map(file -> file.encodings().get(index))
                     .max(Comparator.naturalOrder())
                     .map(encoding -> new KernelColumn(type, encoding))
-                    .orElseGet(() -> KernelColumn.forAnyValue(type)));
+                    .orElseGet(() -> new KernelColumn(type, Literals.encoding(Value.NULL, type))));
             ranges.add(files.stream()
                     .map(file -> file.ranges().get(index))
                     .reduce(Range::union)

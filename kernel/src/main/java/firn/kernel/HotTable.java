@@ -117,7 +117,7 @@ public final class HotTable {
                         reader.table(),
                         indexes,
                         enums.keySet(),
-                        ordered,
+                        index -> spans(index, wanted),
                         Expressions.map(choice(wanted, unwanted), test -> alias -> alias + ".part " + test)));
     }
 
@@ -134,6 +134,18 @@ public final class HotTable {
             Files.deleteIfExists(file);
             Files.deleteIfExists(Path.of(file + ".wal"));
         }
+    }
+
+    private List<StagedTable.Span> spans(int index, BitSet wanted) {
+        if (!ordered.contains(index)) {
+            return List.of();
+        }
+        Plan.Scan column = scan.reading(List.of(scan.fields().get(index)));
+        return wanted.stream()
+                .mapToObj(part ->
+                        Emitter.describe(column.of(List.of(scan.partitions().get(part)))))
+                .map(part -> new StagedTable.Span(part.ranges().getFirst(), part.rowCount()))
+                .toList();
     }
 
     private boolean isOrdered(int index) {

@@ -14,6 +14,7 @@ import firn.warehouse.api.Task;
 import firn.warehouse.api.TaskInput;
 import firn.warehouse.api.WarehouseConfig;
 import firn.warehouse.api.Wire;
+import firn.warehouse.hot.HotTier;
 import firn.warehouse.spread.Order;
 import firn.warehouse.spread.Parcel;
 import firn.warehouse.spread.TaskFailure;
@@ -93,10 +94,12 @@ public final class Node implements AutoCloseable {
         }
 
         /// Returns the reply, or throws [TaskFailure].
-        public byte[] run(byte[] order) {
+        ///
+        /// @param isStolen whether it was meant for another node
+        public byte[] run(byte[] order, boolean isStolen) {
             return onDeepStack(() -> {
                 Order decoded = Wire.decode(order, Order.class);
-                Reply reply = Failures.asReply("of a node", () -> run(decoded));
+                Reply reply = Failures.asReply("of a node", () -> run(decoded, isStolen));
                 byte[] encoded = Wire.encode(reply, Reply.class);
                 if (reply instanceof Reply.Failed failed
                         && (decoded.failsAtOnce() || failed.errorCode() == ErrorCode.CANCELED || isBroken())) {
@@ -139,15 +142,20 @@ public final class Node implements AutoCloseable {
             files.close();
         }
 
-        private Reply run(Order order) {
+        private Reply run(Order order, boolean isStolen) {
             Task task = order.task() instanceof Task.Planned planned ? withReceived(planned) : order.task();
-            warehouse.hotTier().declareLive(order.live());
             long room = makeRoom(received.values().stream()
                     .flatMap(blobs -> blobs.values().stream())
                     .mapToLong(Blob::sizeBytes)
                     .sum());
             return warehouse.measured(meter -> {
-                Reply reply = warehouse.runHere(task, cancellation, meter, files, room);
+                Reply reply = warehouse.runHere(
+                        task,
+                        cancellation,
+                        meter,
+                        files,
+                        room,
+                        new HotTier.Outlook(order.live(), order.own(), !isStolen));
                 made = reply instanceof Reply.Exported exported ? exported.blobs() : List.of();
                 return reply;
             });

@@ -40,6 +40,7 @@ import java.util.function.Function;
 record PlanRunner(
         Workshop workshop,
         HotTier hot,
+        HotTier.Outlook outlook,
         JoinKeys joinKeys,
         KernelSession session,
         Settings settings,
@@ -51,7 +52,7 @@ record PlanRunner(
 
     /// One in another session, whose work goes unmeasured.
     PlanRunner in(KernelSession other) {
-        return new PlanRunner(workshop, hot, joinKeys, other, settings, _ -> {}, new HashMap<>(), blobs);
+        return new PlanRunner(workshop, hot, outlook, joinKeys, other, settings, _ -> {}, new HashMap<>(), blobs);
     }
 
     <T> T run(Plan plan, Map<String, StagedTable> given, Function<EmittedQuery, T> run) {
@@ -60,7 +61,7 @@ record PlanRunner(
         Plan root = joins.prune(
                 files.isEmpty() ? plan : new FileScans(workshop, session, settings, inputs).stage(plan, files));
         joins.spared().values().forEach(spared -> meter.accept(Usage.ofSparing(spared)));
-        try (HotTier.Lease lease = hot.lease(root, joins.spared(), settings, inputs)) {
+        try (HotTier.Lease lease = hot.lease(root, joins.spared(), outlook, settings, inputs)) {
             try {
                 return runFromCache(lease.plan(), inputs, run);
             } catch (SqlException failure) {

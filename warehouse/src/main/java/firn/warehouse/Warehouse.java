@@ -37,7 +37,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -97,7 +96,7 @@ final class Warehouse implements AutoCloseable {
     Reply run(Task task, Cancellation cancellation, Consumer<Usage> meter) {
         Function<Task, Reply> here = own -> {
             try (var blobs = new BlobFiles(workshop)) {
-                return runHere(own, cancellation, meter, blobs, 0);
+                return runHere(own, cancellation, meter, blobs, 0, HotTier.Outlook.WHOLE);
             }
         };
         Nodes cluster = nodes;
@@ -113,34 +112,31 @@ final class Warehouse implements AutoCloseable {
     }
 
     /// @param roomBytes for blobs that stay on this node
-    Reply runHere(Task task, Cancellation cancellation, Consumer<Usage> meter, BlobFiles blobs, long roomBytes) {
+    Reply runHere(
+            Task task,
+            Cancellation cancellation,
+            Consumer<Usage> meter,
+            BlobFiles blobs,
+            long roomBytes,
+            HotTier.Outlook outlook) {
         NewObjects objects = new NewObjects(workshop.store(), task.key());
-        BiFunction<QueryPlan, Function<PlanRunner, Reply>, Reply> inSession = (plan, work) -> {
-            try (KernelSession session = workshop.kernel().openProfiledSession(cancellation)) {
-                return work.apply(new PlanRunner(
-                        workshop, hot, joinKeys, session, plan.settings(), meter, new HashMap<>(), blobs));
-            }
-        };
         try {
             return switch (task) {
-                case Task.Query query -> inSession.apply(query.plan(), runner -> query(query, runner, objects));
-                case Task.Write write ->
-                    inSession.apply(
-                            write.plan(),
-                            runner -> write(
-                                    write.plan(), runner.stage(write.inputs()), write.columns(), runner, objects));
-                case Task.WriteMany many ->
-                    inSession.apply(many.spread().source(), runner -> writeMany(many, runner, objects));
-                case Task.Modify modify ->
-                    inSession.apply(modify.plan(), runner -> Modifier.modify(modify, runner, objects));
-                case Task.Unload unload -> inSession.apply(unload.plan(), runner -> unload(unload, runner, objects));
-                case Task.Export export ->
-                    inSession.apply(
-                            export.plan(),
-                            runner -> new Reply.Exported(runner.run(
-                                    export.plan().root(),
-                                    runner.stage(export.inputs()),
-                                    query -> blobs.write(export, runner.session(), query, objects, roomBytes))));
+                case Task.Planned planned -> {
+                    try (KernelSession session = workshop.kernel().openProfiledSession(cancellation)) {
+                        var runner = new PlanRunner(
+                                workshop,
+                                hot,
+                                outlook,
+                                joinKeys,
+                                session,
+                                planned.plan().settings(),
+                                meter,
+                                new HashMap<>(),
+                                blobs);
+                        yield runPlan(planned, runner, objects, roomBytes);
+                    }
+                }
                 case Task.Load load -> Loader.load(load, workshop, objects, cancellation);
                 case Task.FindErrors find -> Validation.findErrors(find, workshop, objects, cancellation);
                 case Task.Preview preview -> Validation.preview(preview, workshop, objects, cancellation);
@@ -163,6 +159,22 @@ final class Warehouse implements AutoCloseable {
         }
         hot.close();
         workshop.kernel().close();
+    }
+
+    private Reply runPlan(Task.Planned task, PlanRunner runner, NewObjects objects, long roomBytes) {
+        return switch (task) {
+            case Task.Query query -> query(query, runner, objects);
+            case Task.Write write ->
+                write(write.plan(), runner.stage(write.inputs()), write.columns(), runner, objects);
+            case Task.WriteMany many -> writeMany(many, runner, objects);
+            case Task.Modify modify -> Modifier.modify(modify, runner, objects);
+            case Task.Unload unload -> unload(unload, runner, objects);
+            case Task.Export export ->
+                new Reply.Exported(runner.run(
+                        export.plan().root(),
+                        runner.stage(export.inputs()),
+                        query -> runner.blobs().write(export, runner.session(), query, objects, roomBytes)));
+        };
     }
 
     private QueryResult query(Task.Query task, PlanRunner runner, NewObjects objects) {

@@ -56,7 +56,7 @@ final class LocalNodes implements Nodes {
                     try (Node.Attempt attempt = nodes.get(slot).attempt()) {
                         fetches.addAll(assignment.fetches());
                         assignment.fetches().forEach(fetch -> fetch(fetch, attempt));
-                        replies.add(attempt.run(assignment.order()));
+                        replies.add(attempt.run(assignment.order(), false));
                         if (parcels != null) {
                             parcels.add(new ArrayList<>());
                             attempt.parcels().forEachRemaining(parcels.getLast()::add);

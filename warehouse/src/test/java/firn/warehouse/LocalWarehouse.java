@@ -28,6 +28,7 @@ import firn.warehouse.api.Reply;
 import firn.warehouse.api.Task;
 import firn.warehouse.api.Usage;
 import firn.warehouse.api.WarehouseConfig;
+import firn.warehouse.hot.HotTier;
 import firn.warehouse.result.Results;
 import firn.warehouse.write.Sizes;
 import java.io.IOException;
@@ -116,7 +117,8 @@ public final class LocalWarehouse implements AutoCloseable {
 
     /// Whether a plan would read nothing but the hot tier.
     public boolean isHot(Plan plan) {
-        try (var lease = warehouse.hotTier().lease(plan, Map.of(), Settings.DEFAULTS, new HashMap<>())) {
+        try (var lease =
+                warehouse.hotTier().lease(plan, Map.of(), HotTier.Outlook.WHOLE, Settings.DEFAULTS, new HashMap<>())) {
             return !Plans.anyNode(lease.plan(), Plan.Scan.class::isInstance);
         }
     }

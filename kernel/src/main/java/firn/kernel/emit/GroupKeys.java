@@ -6,9 +6,12 @@ import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.table.Encoding;
 import firn.sql.type.TypeKind;
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Comparator;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /// Chooses how to group one table's rows by a whole number, from its range.
@@ -45,19 +48,44 @@ final class GroupKeys {
         if (bits <= MAX_DENSE_BITS && maxRows >= (long) MIN_ROWS_PER_DENSE_KEY << bits) {
             denseBits = Math.max(denseBits, bits);
         }
-        int count = (int) Math.min(MAX_RANGES, Math.min(width.doubleValue(), (double) maxRows) / KEYS_PER_RANGE);
-        if (count < 2 || !isOrdered(input, column)) {
-            return List.of();
-        }
-        IntFunction<BigInteger> cut =
-                index -> least.add(width.multiply(BigInteger.valueOf(index)).divide(BigInteger.valueOf(count)));
-        return IntStream.range(0, count)
-                .mapToObj(index -> "%s >= %s AND %1$s %s %s"
-                        .formatted(key, cut.apply(index), index == count - 1 ? "<=" : "<", cut.apply(index + 1)))
+        List<BigInteger> cuts = maxRows < 2L * KEYS_PER_RANGE ? List.of() : cuts(spans(input, column));
+        return IntStream.rangeClosed(0, cuts.size())
+                .filter(_ -> !cuts.isEmpty())
+                .mapToObj(index -> index == 0
+                        ? key + " < " + cuts.getFirst()
+                        : key + " >= " + cuts.get(index - 1)
+                                + (index == cuts.size() ? "" : " AND " + key + " < " + cuts.get(index)))
                 .toList();
     }
 
-    private boolean isOrdered(Plan input, Column column) {
+    /// In ascending order, with about as many keys between any two. A node's share of a table has gaps.
+    private static List<BigInteger> cuts(List<StagedTable.Span> spans) {
+        double total = spans.stream().mapToDouble(GroupKeys::keys).sum();
+        int count = (int) Math.min(MAX_RANGES, total / KEYS_PER_RANGE);
+        SortedSet<BigInteger> cuts = new TreeSet<>();
+        double before = 0;
+        int next = 1;
+        for (StagedTable.Span span : spans.stream()
+                .sorted(Comparator.comparing(each -> each.range().min()))
+                .toList()) {
+            for (; next < count && total * next / count < before + keys(span); next++) {
+                double offset = (total * next / count - before) / keys(span) * width(span);
+                cuts.add(span.range().min().add(BigDecimal.valueOf(offset)).toBigInteger());
+            }
+            before += keys(span);
+        }
+        return List.copyOf(cuts);
+    }
+
+    private static double keys(StagedTable.Span span) {
+        return Math.min(width(span) + 1, (double) span.rowCount());
+    }
+
+    private static double width(StagedTable.Span span) {
+        return span.range().max().subtract(span.range().min()).doubleValue();
+    }
+
+    private List<StagedTable.Span> spans(Plan input, Column column) {
         if (input instanceof Plan.Project project) {
             Expression value =
                     project.assignments().get(project.output().indexOf(column)).expression();
@@ -67,15 +95,16 @@ final class GroupKeys {
                 value = cast.operand();
             }
             return value instanceof Expression.ColumnRef(Column source)
-                    && project.input().output().contains(source)
-                    && isOrdered(project.input(), source);
+                            && project.input().output().contains(source)
+                    ? spans(project.input(), source)
+                    : List.of();
         }
         if (!(input instanceof Plan.Filter(Plan.Input leaf, List<Expression> conjuncts)) || !conjuncts.isEmpty()) {
-            return false;
+            return List.of();
         }
         StagedTable.Excerpt excerpt = sources.input(leaf.name()).excerpt();
-        return excerpt != null
-                && excerpt.ordered()
-                        .contains(excerpt.indexes().get(leaf.output().indexOf(column)));
+        return excerpt == null
+                ? List.of()
+                : excerpt.spans().apply(excerpt.indexes().get(leaf.output().indexOf(column)));
     }
 }

@@ -17,7 +17,7 @@ public final class Literals {
     }
 
     /// The narrowest encoding for one value.
-    static Encoding encoding(Value value, DataType type) {
+    public static Encoding encoding(Value value, DataType type) {
         if (type.is(TypeKind.NUMBER)) {
             return Range.of(value).encoding(type.scale());
         }

@@ -3,6 +3,7 @@ package firn.kernel.emit;
 import firn.planner.plan.Expressions;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +22,16 @@ public record StagedTable(
     /// @param table the user's, by its name
     /// @param indexes of the kernel's columns
     /// @param coded the indexes of those that are ENUMs
-    /// @param ordered those of whole numbers, never NULL, that rise or fall from one part of the rows to the next
+    /// @param spans by a column's index, its parts if they have whole numbers in order and no NULL; else none
     /// @param conditions each gives SQL from the table's alias
     public record Excerpt(
             String table,
             List<Integer> indexes,
             Set<Integer> coded,
-            Set<Integer> ordered,
+            IntFunction<List<Span>> spans,
             List<UnaryOperator<String>> conditions) {}
+
+    public record Span(Range range, long rowCount) {}
 
     public StagedTable(String name, List<KernelColumn> columns, long rowCount, List<Range> ranges) {
         this(name, columns, rowCount, ranges, null);

@@ -7,6 +7,7 @@ import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
+import firn.planner.plan.Primitive;
 import firn.planner.plan.SortKey;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -118,7 +119,12 @@ final class Groups {
                             scan.predicates(),
                             List.of(new Expression.InList(seams.key().expression(), seams.values())))));
             atSeams.add(rest);
-            Expression isAtSeam = new Expression.InList(seams.key().column().ref(), seams.values());
+            // The kernel would push a list into the scan, test every row, and no longer skip any by its range.
+            Column key = seams.key().column();
+            Expression isAtSeam = new Expression.AnySubquery(
+                    List.of(key.ref()),
+                    Primitive.EQUAL,
+                    new Plan.Values(List.of(search.newColumn(key.type())), Expressions.map(seams.values(), List::of)));
             whole = new Plan.SetOperation(
                     Plan.SetOperator.UNION_ALL,
                     List.of(new Plan.Filter(local, List.of(Terms.not(isAtSeam))), rest),

@@ -17,7 +17,7 @@ public sealed interface Task {
     WriteKey key();
 
     /// A task whose work starts from the rows of one plan.
-    interface Planned {
+    sealed interface Planned extends Task {
         QueryPlan plan();
 
         Map<String, TaskInput> inputs();
@@ -30,7 +30,7 @@ public sealed interface Task {
     ///
     /// @param isKept whether the blobs must outlive the process
     record Export(QueryPlan plan, Map<String, TaskInput> inputs, int buckets, boolean isKept, WriteKey key)
-            implements Task, Planned {
+            implements Planned {
         @Override
         public Task from(Plan root, Map<String, TaskInput> others) {
             return new Export(plan.of(root), others, buckets, isKept, key);
@@ -40,7 +40,7 @@ public sealed interface Task {
     /// Runs a plan to a result.
     ///
     /// @param inputs by the names under which the plan reads them
-    record Query(QueryPlan plan, Map<String, TaskInput> inputs, WriteKey key) implements Task, Planned {
+    record Query(QueryPlan plan, Map<String, TaskInput> inputs, WriteKey key) implements Planned {
         @Override
         public Task from(Plan root, Map<String, TaskInput> others) {
             return new Query(plan.of(root), others, key);
@@ -51,7 +51,7 @@ public sealed interface Task {
     ///
     /// @param columns match the plan's output by position and type; the plan enforces lengths and NOT NULL
     record Write(QueryPlan plan, Map<String, TaskInput> inputs, List<TableColumn> columns, WriteKey key)
-            implements Task, Planned {
+            implements Planned {
         @Override
         public Task from(Plan root, Map<String, TaskInput> others) {
             return new Write(plan.of(root), others, columns, key);
@@ -61,7 +61,7 @@ public sealed interface Task {
     /// Runs a multi-table INSERT.
     ///
     /// @param keys one for each target
-    record WriteMany(Spread spread, Map<String, TaskInput> inputs, List<WriteKey> keys) implements Task, Planned {
+    record WriteMany(Spread spread, Map<String, TaskInput> inputs, List<WriteKey> keys) implements Planned {
         @Override
         public QueryPlan plan() {
             return spread.source();
@@ -82,7 +82,7 @@ public sealed interface Task {
     ///
     /// @param columns all of the table's
     record Modify(RowChanges changes, Map<String, TaskInput> inputs, List<TableColumn> columns, WriteKey key)
-            implements Task, Planned {
+            implements Planned {
         @Override
         public Task from(Plan root, Map<String, TaskInput> others) {
             return new Modify(
@@ -129,7 +129,7 @@ public sealed interface Task {
             boolean single,
             long maxFileBytes,
             WriteKey key)
-            implements Task, Planned {
+            implements Planned {
         @Override
         public Task from(Plan root, Map<String, TaskInput> others) {
             return new Unload(plan.of(root), others, format, header, partitioned, single, maxFileBytes, key);

@@ -36,6 +36,9 @@ final class Heat {
     /// Those that the table seems to have now, in the order in which they were first seen.
     private final SequencedMap<String, Sighting> partitions = new LinkedHashMap<>();
 
+    /// A node's share of them. A copy has these first, since the kernel skips a range of partitions and no other set.
+    private final Set<String> own = new HashSet<>();
+
     private long queries;
     private long coldQueries;
     private long coldCells;
@@ -101,6 +104,11 @@ final class Heat {
         }
     }
 
+    void noteOwn(List<String> locations) {
+        own.retainAll(partitions.keySet());
+        locations.stream().filter(partitions::containsKey).forEach(own::add);
+    }
+
     /// Takes the parts of one query's scans that were read from files, before [#observe]. What is read for the first
     /// time may never be read again, and does not count.
     void readCold(List<Plan.Scan> scans) {
@@ -136,7 +144,10 @@ final class Heat {
         partitions.replaceAll((_, known) -> known.keeping(fields.keySet()));
         return new Recipe(
                 fields.values().stream().map(use -> use.field).toList(),
-                List.copyOf(partitions.values()),
+                partitions.values().stream()
+                        .sorted(Comparator.comparing(
+                                known -> !own.contains(known.partition().location())))
+                        .toList(),
                 fields.values().stream()
                         .filter(use -> use.rangeFilters > 0)
                         .max(Comparator.comparingLong(use -> use.rangeFilters))

@@ -66,7 +66,6 @@ public final class HotTier implements AutoCloseable {
     private final AtomicInteger runningTasks = new AtomicInteger();
     private volatile long lastTaskEnd = System.nanoTime();
     private long copiesMade;
-    private List<String> live = List.of();
 
     /// @param folder exists, and is empty
     public HotTier(Workshop workshop, Path folder) {
@@ -109,9 +108,13 @@ public final class HotTier implements AutoCloseable {
         }
     }
 
-    /// For a node, whose scans have only its share of a table: these partitions are not gone, though a scan lacks them.
-    public synchronized void declareLive(List<String> locations) {
-        live = locations;
+    /// What a task's scans say of the scans to come.
+    ///
+    /// @param live partitions that are not gone though its scans lack them, since other nodes read them
+    /// @param own partitions that it reads because they are this node's share
+    /// @param recurs false for a task that was meant for another node
+    public record Outlook(List<String> live, List<String> own, boolean recurs) {
+        public static final Outlook WHOLE = new Outlook(List.of(), List.of(), true);
     }
 
     public void fillInBackground() {
@@ -134,7 +137,11 @@ public final class HotTier implements AutoCloseable {
     /// @param spared by a scan's output, the partitions that it left out because none of their rows can matter
     /// @param inputs gains the tables that the new plan reads
     public synchronized Lease lease(
-            Plan plan, Map<List<Column>, List<Partition>> spared, Settings settings, Map<String, StagedTable> inputs) {
+            Plan plan,
+            Map<List<Column>, List<Partition>> spared,
+            Outlook outlook,
+            Settings settings,
+            Map<String, StagedTable> inputs) {
         var lease = new Lease(plan);
         Map<Long, List<Plan.Scan>> whole = new HashMap<>();
         Map<Long, List<Plan.Scan>> cold = new HashMap<>();
@@ -165,13 +172,16 @@ public final class HotTier implements AutoCloseable {
                     : new Plan.SetOperation(Plan.SetOperator.UNION_ALL, List.of(hot, rest), scan.output());
         });
         List<String> notGone = Stream.concat(
-                        live.stream(),
+                        outlook.live().stream(),
                         spared.values().stream().flatMap(List::stream).map(Partition::location))
                 .toList();
-        whole.forEach((tableId, scans) -> {
-            heat(tableId).readCold(cold.getOrDefault(tableId, List.of()));
-            heat(tableId).observe(scans, notGone, settings);
-        });
+        if (outlook.recurs()) {
+            whole.forEach((tableId, scans) -> {
+                heat(tableId).readCold(cold.getOrDefault(tableId, List.of()));
+                heat(tableId).observe(scans, notGone, settings);
+                heat(tableId).noteOwn(outlook.own());
+            });
+        }
         lease.held.forEach(copy -> copy.readers++);
         while (tables.size() > MAX_TABLES) {
             retire(tables.pollFirstEntry().getValue());

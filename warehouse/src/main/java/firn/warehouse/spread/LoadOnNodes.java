@@ -28,7 +28,7 @@ final class LoadOnNodes {
         }
         List<Reply> replies = stages.run(Expressions.map(runs, files -> {
             var part = new Task.Load(files, task.format(), task.plan(), task.onError(), task.key());
-            return new Nodes.Assignment(-1, Wire.encode(new Order(part, List.of()), Order.class), List.of());
+            return new Nodes.Assignment(-1, Wire.encode(new Order(part, List.of(), List.of()), Order.class), List.of());
         }));
         return Optional.of(new Reply.Loaded(
                 Coordinator.all(replies, Reply.Loaded.class, Reply.Loaded::partitions),

@@ -130,13 +130,17 @@ final class StageRunner implements Stages, AutoCloseable {
 
     Nodes.Assignment assign(Fragment fragment, Task.Planned task, Share share) {
         List<Nodes.Fetch> fetches = new ArrayList<>();
-        Task own = prepare(fragment, task, share, fetches);
+        Task prepared = prepare(fragment, task, share, fetches);
         List<String> live = fragment.slices().values().stream()
                 .filter(scan -> scan.partitions().size() <= MAX_LIVE_PARTITIONS)
                 .flatMap(scan -> scan.partitions().stream())
                 .map(Partition::location)
                 .toList();
-        return new Nodes.Assignment(share.slot(), Wire.encode(new Order(own, live), Order.class), fetches);
+        List<String> own = share.slices().values().stream()
+                .flatMap(List::stream)
+                .map(Partition::location)
+                .toList();
+        return new Nodes.Assignment(share.slot(), Wire.encode(new Order(prepared, live, own), Order.class), fetches);
     }
 
     private Task prepare(Fragment fragment, Task.Planned task, Share share, List<Nodes.Fetch> fetches) {
