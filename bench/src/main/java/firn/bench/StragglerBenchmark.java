@@ -16,7 +16,11 @@ public final class StragglerBenchmark implements Benchmark {
     private static final String QUERY =
             "SELECT MOD(id, 10), MAX(SQRT(id) * LN(amount + 2)), SUM(amount) FROM items GROUP BY 1 ORDER BY 1";
 
-    private record Run(double healthy, Answer slowed) {}
+    private record Run(double healthy, Answer slowed) {
+        double loss() {
+            return slowed.seconds() - healthy;
+        }
+    }
 
     @Override
     public boolean run(Trial trial) throws IOException, SQLException {
@@ -40,8 +44,9 @@ public final class StragglerBenchmark implements Benchmark {
         trial.out()
                 .printf(
                         Locale.ROOT,
-                        "With stealing it takes %.2f times as long.%n",
-                        stealing.slowed().seconds() / waiting.slowed().seconds());
+                        "With stealing it takes %.2f times as long, and loses %.2f times as much.%n",
+                        stealing.slowed().seconds() / waiting.slowed().seconds(),
+                        stealing.loss() / waiting.loss());
         return stealing.slowed().rows().equals(waiting.slowed().rows());
     }
 
@@ -59,6 +64,13 @@ public final class StragglerBenchmark implements Benchmark {
                     "CREATE TABLE IF NOT EXISTS items AS SELECT SEQ8() id, UNIFORM(0, 1000000000, RANDOM()) amount FROM TABLE(GENERATOR(ROWCOUNT => %d))"
                             .formatted(Math.round(ROWS_PER_SCALE * trial.scale())));
             Answer.of(firn, "CREATE OR REPLACE WAREHOUSE two WAREHOUSE_SIZE = SMALL");
+            if (!Answer.of(firn, "EXPLAIN USING TEXT " + QUERY)
+                    .rows()
+                    .getFirst()
+                    .getFirst()
+                    .contains("on: nodes")) {
+                throw new IOException("At this scale the query does not run on the nodes.");
+            }
             for (int pass = 0; pass <= trial.warmUps(); pass++) {
                 Answer.of(firn, QUERY);
                 trial.settle();
@@ -70,7 +82,7 @@ public final class StragglerBenchmark implements Benchmark {
                             .flatMap(ProcessHandle::parent)
                             .equals(Optional.of(ProcessHandle.current())))
                     .findFirst()
-                    .orElseThrow(() -> new IOException("The query was too small to start a node."))
+                    .orElseThrow(() -> new IOException("No node has started."))
                     .pid();
             Process brake = new ProcessBuilder(
                             "sh",

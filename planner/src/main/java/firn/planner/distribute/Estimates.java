@@ -33,7 +33,9 @@ final class Estimates {
     private static final int MAX_DICTIONARY_BITS = 12;
 
     /// @param least NaN if its values have no place on a line; likewise `greatest`
-    private record Facts(double distinct, double tableRows, double nullShare, double least, double greatest) {}
+    /// @param groups how many of its values an aggregate is taken to meet
+    private record Facts(
+            double distinct, double groups, double tableRows, double nullShare, double least, double greatest) {}
 
     private final Map<Column, Facts> facts = new HashMap<>();
 
@@ -66,7 +68,9 @@ final class Estimates {
     double groups(Plan.Aggregate aggregate, double inputRows) {
         double groups = 1;
         for (Plan.Assignment key : aggregate.keys()) {
-            groups = Math.min(inputRows, groups * distinct(key.expression()));
+            groups = Math.min(
+                    inputRows,
+                    groups * facts(key.expression()).map(Facts::groups).orElseGet(() -> distinct(key.expression())));
         }
         return groups;
     }
@@ -165,7 +169,7 @@ final class Estimates {
         facts(assignment.expression()).ifPresent(known -> facts.put(assignment.column(), known));
     }
 
-    /// A function of one column has no more values than that.
+    /// A function of one column has no more values than that. One that is grouped by has far fewer, as a rule.
     private Optional<Facts> facts(Expression value) {
         if (value instanceof Expression.ColumnRef(Column column)) {
             return Optional.ofNullable(facts.get(column));
@@ -175,7 +179,12 @@ final class Estimates {
                 ? Optional.empty()
                 : facts(read.iterator().next().ref())
                         .map(known -> new Facts(
-                                known.distinct(), known.tableRows(), known.nullShare(), Double.NaN, Double.NaN));
+                                known.distinct(),
+                                value instanceof Expression.Cast ? known.groups() : Math.sqrt(known.groups()),
+                                known.tableRows(),
+                                known.nullShare(),
+                                Double.NaN,
+                                Double.NaN));
     }
 
     private static Facts facts(Plan.Scan scan, Plan.Field field) {
@@ -203,7 +212,8 @@ final class Estimates {
         double distinct = (type.is(TypeKind.NUMBER) || type.is(TypeKind.DATE)) && least <= greatest
                 ? (greatest - least) * Math.pow(10, type.scale()) + 1
                 : bits < MAX_DICTIONARY_BITS ? Math.pow(2, bits) : rows;
-        return new Facts(Math.clamp(distinct, 1, rows), rows, nulls / rows, least, greatest);
+        distinct = Math.clamp(distinct, 1, rows);
+        return new Facts(distinct, distinct, rows, nulls / rows, least, greatest);
     }
 
     private static double place(@Nullable Value value) {
