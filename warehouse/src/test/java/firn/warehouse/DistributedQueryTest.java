@@ -14,6 +14,7 @@ import firn.warehouse.spread.Placement;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -104,6 +105,7 @@ class DistributedQueryTest {
                 SELECT *, (SELECT COUNT(*) FROM b WHERE b.n = a.n AND b.d <> a.d) FROM a
                 SELECT * FROM a WHERE NOT EXISTS (SELECT 1 FROM b WHERE b.s = a.s AND b.day = a.day)
                 SELECT * FROM a FULL JOIN b ON a.n = b.d
+            SELECT * FROM a FULL JOIN b ON (a.d / 1000)::NUMBER(17, 15) = (b.d / 1000)::NUMBER(17, 12)
                 SELECT * FROM a FULL JOIN b ON a.day::TIMESTAMP_NTZ(0) = TIMEADD(NANOSECOND, IFF(b.n = 7, 1, 0), b.day::TIMESTAMP_NTZ)
                 SELECT * FROM a FULL JOIN b ON a.d = b.d::NUMBER(30, 12) AND a.n::FLOAT = -b.n::FLOAT
                 SELECT * FROM (SELECT * FROM a WHERE s <> 'a' AND s <> 'B' AND s <> 'ab') x JOIN b ON ('1' || x.s)::INT = b.n
@@ -117,6 +119,16 @@ class DistributedQueryTest {
     }
 
     @Test
+    void numbersOfEveryScaleAreHashed() {
+        withTables(Prices.FORCED, LARGE_CACHE, () -> {
+            assertSame(IntStream.rangeClosed(1, 37)
+                    .mapToObj("(SIGN(d) * 0.9)::NUMBER(38, %d)"::formatted)
+                    .collect(Collectors.joining(", ", "SELECT MEDIAN(n) FROM a GROUP BY ", "")));
+            assertThat(nodes.fetched).isNotEmpty();
+        });
+    }
+
+    @Test
     void withoutNodesTheDriverAnswers() {
         withTables(Prices.FORCED, 0, () -> {
             nodes.lastServedStage = 1;
@@ -127,22 +139,23 @@ class DistributedQueryTest {
     }
 
     @Test
-    void aHeavyKeyIsJoinedBySeveralTasks() {
+    void aHeavyKeyIsJoinedBySeveralTasksUnlessEachWouldMakeOtherMatches() {
         withTables(new Prices(1, 1e15, 1e12, 0, 0), LARGE_CACHE, () -> {
             String rows =
                     "SELECT 1::NUMBER(5, 2), NULL::DATE, (%s)::INT, 'x'::TEXT FROM TABLE(GENERATOR(ROWCOUNT => %d))";
             for (int partition = 0; partition < 15; partition++) {
                 one.insert("skewed", rows.formatted("IFF(SEQ4() < 75, 7, SEQ4())", 80));
             }
-            one.insert("dense", rows.formatted("SEQ4()", 300));
+            one.insert("dense", rows.formatted("SEQ4()", 800));
             three.share(one);
-            // Its rows are too wide to broadcast, and vary, so that no node can make them for itself.
-            String wide = IntStream.range(0, 20)
-                    .mapToObj(index -> "s || SIGN(ABS(RANDOM() % 2) + 1) c" + index)
-                    .collect(Collectors.joining(", ", "(SELECT n, ", " FROM dense)"));
-            assertThat(assertSame("SELECT skewed.n, w.* FROM skewed LEFT JOIN " + wide + " w ON skewed.n = w.n"))
-                    .hasSize(1200);
+            // A window costs too much for every task to compute it whole.
+            String join = "SELECT skewed.n, w.k, w.r FROM skewed LEFT JOIN"
+                    + " (SELECT n, RANK() OVER (PARTITION BY n ORDER BY n) k, %s r FROM dense) w USING (n)";
+            assertThat(assertSame(join.formatted("-n"))).hasSize(1200);
             assertThat(nodes.fetches).anyMatch(fetch -> fetch.fromTask() > 0);
+
+            // The keys are 7, and 75 to 79.
+            assertThat(Set.copyOf(three.lines(join.formatted("RANDOM()")))).hasSize(6);
         });
     }
 

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
+import firn.planner.plan.Plan;
 import firn.planner.plan.Primitive;
 import firn.planner.table.ColumnStatistics;
 import firn.planner.table.Encoding;
@@ -21,14 +22,19 @@ import firn.planner.table.PartitionColumn;
 import firn.planner.table.TableColumn;
 import firn.sql.type.DataType;
 import firn.sql.value.Value;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -82,6 +88,61 @@ class PartitionWritingTest {
                             .map(Value.Decimal::new)
                             .orElse(null))
                     .isIn(only, null);
+        }
+    }
+
+    /// A row that is written alone passes through Java and SQL text, and one of a pair stays in the kernel.
+    @Test
+    void aSingleRowKeepsEveryValueAndIsDescribedAsAPairWouldBe() {
+        Map<DataType, List<Object>> samples = new LinkedHashMap<>();
+        samples.put(DataType.BOOLEAN, List.of(Value.of(true), Value.of(false)));
+        samples.put(
+                DataType.INTEGER, List.of(Integer.MIN_VALUE, Value.of(Long.MIN_VALUE), decimal("-" + "9".repeat(38))));
+        samples.put(DataType.number(17, 17), List.of(decimal("-0." + "9".repeat(17))));
+        samples.put(DataType.number(38, 37), List.of(decimal("0." + "0".repeat(36) + "1")));
+        samples.put(
+                DataType.FLOAT,
+                DoubleStream.of(-0.0, Double.NaN, Double.NEGATIVE_INFINITY, Double.MIN_VALUE, Double.MAX_VALUE, 0.1)
+                        .<Object>mapToObj(Value.Real::new)
+                        .toList());
+        samples.put(DataType.TEXT, List.of("", "\0", "'); --\\'\"?$1%s\r\n", "é\0😀'".repeat(100), "a\u00a0b\u2003"));
+        samples.put(DataType.BINARY, List.of(new Value.Binary(""), new Value.Binary("00275CFF".repeat(50))));
+        samples.put(DataType.DATE, List.of(new Value.Date(-719_162), new Value.Date(2_932_896)));
+        samples.put(DataType.TIME, List.of(new Value.Time(0), new Value.Time(86_399_999_999_999L)));
+        List<Object> instants = List.of(
+                timestamp("1969-12-31T23:59:59.999999999Z"),
+                timestamp("0001-01-01T00:00:00.000001Z"),
+                timestamp("9999-12-31T23:59:59.000000001Z"));
+        samples.put(DataType.TIMESTAMP_NTZ, instants);
+        samples.put(DataType.TIMESTAMP_LTZ, instants);
+        samples.put(DataType.TIMESTAMP_TZ, List.of(new Value.Timestamp(-2, 1, -330), new Value.Timestamp(0, 0, 840)));
+        List<DataType> types = new ArrayList<>();
+        List<Value> values = new ArrayList<>();
+        samples.forEach((type, own) -> Stream.concat(row(own.toArray()).stream(), Stream.of(Value.NULL))
+                .forEach(value -> {
+                    types.add(type);
+                    values.add(value);
+                }));
+        List<TableColumn> columns = columns(types.toArray(DataType[]::new));
+
+        try (LocalWarehouse warehouse = new LocalWarehouse(folder)) {
+            List<Partition> pair = warehouse.write(columns, List.of(values, values));
+            List<Partition> single = warehouse.write(columns, new Plan.Limit(scan(columns, pair), 0, 1L));
+
+            assertThat(warehouse.rows(scan(columns, single))).containsExactly(values);
+            for (int index = 0; index < columns.size(); index++) {
+                PartitionColumn one = single.getFirst().columns().get(index);
+                PartitionColumn two = pair.getFirst().columns().get(index);
+                ColumnStatistics known = one.statistics();
+                BigDecimal sum = two.statistics().sum();
+                assertThat(one.encoding()).isEqualTo(two.encoding());
+                assertThat(two.statistics())
+                        .isEqualTo(new ColumnStatistics(
+                                known.min(), known.max(), 2 * known.nullCount(), 2 * known.nanCount(), sum));
+                if (sum != null && known.sum() != null) {
+                    assertThat(known.sum().add(known.sum())).isEqualByComparingTo(sum);
+                }
+            }
         }
     }
 

@@ -2,6 +2,7 @@ package firn.kernel.emit;
 
 import firn.planner.plan.Expressions;
 import firn.planner.table.Encoding;
+import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
 import java.util.List;
 
@@ -32,9 +33,11 @@ final class Buckets {
             return "(CAST(%s AS BIGINT) %% %d)".formatted(key, MODULUS);
         }
         String whole = "CAST(CAST(trunc(%s) AS HUGEINT) %% %d AS BIGINT)".formatted(key, MODULUS);
+        // The kernel keeps a product of 64-bit decimals to 18 digits, six of which the factor takes.
+        int digits = key.scale() <= 12 ? key.scale() + 1 : DataType.MAX_PRECISION;
         return key.scale() == 0
                 ? whole
                 : "(%1$s + 4099 * CAST(trunc(CAST(%2$s - trunc(%2$s) AS DECIMAL(%3$d, %4$d)) * 1000000) AS BIGINT))"
-                        .formatted(whole, key, key.scale() + 1, key.scale());
+                        .formatted(whole, key, digits, key.scale());
     }
 }

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /// Turns a choice that has no exchange left to run into a fragment.
 final class Cutter {
@@ -68,7 +69,7 @@ final class Cutter {
                 isRepeatable &= compute.isRepeatable();
                 List<Plan> inputs = new ArrayList<>();
                 for (Choice input : compute.inputs()) {
-                    inputs.add(plan(input, isLinear && compute.linear().contains(inputs.size())));
+                    inputs.add(plan(input, isLinear && mayDivide(compute, inputs.size())));
                 }
                 yield compute.build().apply(inputs);
             }
@@ -85,5 +86,18 @@ final class Cutter {
             }
             case Choice.Move _ -> throw new IllegalArgumentException("An exchange has not run");
         };
+    }
+
+    /// Each task that has a part of one input computes the others for itself, and all must get the same rows.
+    private static boolean mayDivide(Choice.Compute compute, int input) {
+        return compute.linear().contains(input)
+                && IntStream.range(0, compute.inputs().size())
+                        .allMatch(other ->
+                                other == input || repeats(compute.inputs().get(other)));
+    }
+
+    private static boolean repeats(Choice choice) {
+        return !(choice instanceof Choice.Compute compute)
+                || (compute.isRepeatable() && compute.inputs().stream().allMatch(Cutter::repeats));
     }
 }

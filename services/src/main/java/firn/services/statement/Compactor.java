@@ -56,6 +56,7 @@ public final class Compactor {
     private final Map<Long, Set<String>> lastSorted = new HashMap<>();
 
     private long seenCommit;
+    private volatile boolean isStopped;
 
     public Compactor(Environment environment) {
         this.environment = environment;
@@ -72,12 +73,15 @@ public final class Compactor {
 
     /// Stops the round in progress, and all later ones.
     public void stop() {
+        isStopped = true;
         cancellation.cancel(Cancellation.canceled());
     }
 
     /// Whether the table needs no more until it changes again.
     private boolean compact(long tableId) {
-        cancellation.check();
+        if (isStopped) {
+            return false;
+        }
         try (var _ = catalog.pins().pin()) {
             Snapshot snapshot = catalog.snapshot();
             if (!snapshot.isLive(tableId)) {
@@ -93,7 +97,9 @@ public final class Compactor {
                     ? compactUnsorted(table, partitions)
                     : cluster(table, partitions);
         } catch (RuntimeException failure) {
-            LOG.warn("Table {} was not compacted", tableId, failure);
+            if (!isStopped) {
+                LOG.warn("Table {} was not compacted", tableId, failure);
+            }
             return false;
         }
     }
