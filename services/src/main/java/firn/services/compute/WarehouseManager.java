@@ -21,7 +21,9 @@ public final class WarehouseManager implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WarehouseManager.class);
     private static final long LARGE_UPKEEP_BYTES = 64L << 20;
     private static final Definition.Warehouse UPKEEP = Definition.Warehouse.of("X-Small", 60);
-    private static final Definition.Warehouse LARGE_UPKEEP = Definition.Warehouse.of("Small", 60);
+
+    /// On two nodes, sending rows to be sorted costs all that it saves.
+    private static final Definition.Warehouse LARGE_UPKEEP = Definition.Warehouse.of("Medium", 60);
 
     /// No warehouse has this id.
     private static final long UPKEEP_ID = 0;
@@ -62,7 +64,7 @@ public final class WarehouseManager implements AutoCloseable {
 
     /// The same in a process of this server that is no account's, and stops after a minute without work.
     ///
-    /// @param bytes of the partitions that it rewrites. In a cluster, so many as are worth it get two nodes.
+    /// @param bytes of the partitions that it rewrites. In a cluster, so many as are worth it get four nodes.
     public <T> T runUpkeep(Cancellation cancellation, long bytes, Function<TaskRunner, T> attempt) {
         HostedWarehouse upkeep = local.aside(UPKEEP_ID);
         if (bytes >= LARGE_UPKEEP_BYTES || !upkeep.status().state().started()) {
