@@ -72,6 +72,16 @@ class CleanupTest {
     }
 
     @Test
+    void aStoppedCompactorLeavesChangedTablesAloneAndDoesNotFail() {
+        makeHistory();
+        List<String> before = history.files();
+
+        local.services().compactor().runRound();
+
+        assertThat(history.files()).isEqualTo(before);
+    }
+
+    @Test
     void theStoreFailsAtEachStepInTurn() {
         int failures = 0;
         for (boolean failed = true; failed; failures++) {

@@ -105,6 +105,7 @@ class DistributedQueryTest {
                 SELECT *, (SELECT COUNT(*) FROM b WHERE b.n = a.n AND b.d <> a.d) FROM a
                 SELECT * FROM a WHERE NOT EXISTS (SELECT 1 FROM b WHERE b.s = a.s AND b.day = a.day)
                 SELECT * FROM a FULL JOIN b ON a.n = b.d
+            SELECT * FROM a FULL JOIN b ON ('1' || a.s) RLIKE '[0-9]+' AND ('1' || a.s)::INT = b.n
             SELECT * FROM a FULL JOIN b ON (a.d / 1000)::NUMBER(17, 15) = (b.d / 1000)::NUMBER(17, 12)
                 SELECT * FROM a FULL JOIN b ON a.day::TIMESTAMP_NTZ(0) = TIMEADD(NANOSECOND, IFF(b.n = 7, 1, 0), b.day::TIMESTAMP_NTZ)
                 SELECT * FROM a FULL JOIN b ON a.d = b.d::NUMBER(30, 12) AND a.n::FLOAT = -b.n::FLOAT

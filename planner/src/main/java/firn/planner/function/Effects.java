@@ -65,18 +65,25 @@ public final class Effects {
         return anyLowered(expression, Effects::isFallible);
     }
 
+    /// Whether it can fail even if its operands do not.
+    public static boolean canFailItself(Expression node) {
+        return canFail(shallow(node));
+    }
+
     private static boolean anyLowered(Expression expression, Predicate<Expression> test) {
         return Expressions.any(expression, node -> {
             if (!(node instanceof Expression.Call || node instanceof Expression.Cast)) {
                 return test.test(node);
             }
             // Only the node's own lowering: its operands are visited in their turn.
-            Expression shallow = Expressions.mapOperands(
-                    node,
-                    operand ->
-                            operand instanceof Expression.Literal ? operand : new Expression.Variable(operand.type()));
-            return anyLowered(Lowering.lower(shallow, Settings.DEFAULTS), test);
+            return anyLowered(Lowering.lower(shallow(node), Settings.DEFAULTS), test);
         });
+    }
+
+    private static Expression shallow(Expression node) {
+        return Expressions.mapOperands(
+                node,
+                operand -> operand instanceof Expression.Literal ? operand : new Expression.Variable(operand.type()));
     }
 
     private static boolean isVolatile(Expression node) {

@@ -65,7 +65,9 @@ final class PushDownFilters {
         Plan pushed = push(input, Expressions.both(take(staying, movableInto(input)), fromAbove));
         List<Expression> left = new ArrayList<>();
         for (Expression conjunct : staying) {
-            Optional<Plan> joined = isEquality(conjunct) ? asJoinCondition(pushed, conjunct) : Optional.empty();
+            Optional<Plan> joined = isEquality(conjunct)
+                    ? asJoinCondition(pushed, GuardedKeys.of(conjunct, staying, Expressions::freeColumns))
+                    : Optional.empty();
             pushed = joined.orElse(pushed);
             if (joined.isEmpty()) {
                 left.add(conjunct);
@@ -134,8 +136,23 @@ final class PushDownFilters {
         }
         return keep(
                 new Plan.Join(
-                        join.kind(), push(join.left(), left), push(join.right(), right), condition, join.lateral()),
+                        join.kind(),
+                        push(join.left(), left),
+                        push(join.right(), right),
+                        guarded(join, condition),
+                        join.lateral()),
                 above);
+    }
+
+    private static List<Expression> guarded(Plan.Join join, List<Expression> condition) {
+        return Expressions.map(
+                condition,
+                conjunct -> isEquality(conjunct)
+                        ? GuardedKeys.of(
+                                conjunct,
+                                condition,
+                                key -> (readsOnly(join.left()).test(key) ? join.left() : join.right()).output())
+                        : conjunct);
     }
 
     private static Plan throughRenames(Plan plan, List<Plan.Assignment> assignments, List<Expression> conjuncts) {
