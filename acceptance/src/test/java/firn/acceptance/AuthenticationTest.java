@@ -3,7 +3,7 @@ package firn.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import firn.cli.load.TrustedCertificates;
+import firn.cli.client.TrustedCertificates;
 import firn.services.session.Totp;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -12,7 +12,10 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
 /// `firn executor`: what Spark runs in a node's pod on Kubernetes, with its settings in variables.
-@Command(name = "executor", hidden = true)
+@Command(
+        name = "executor",
+        description = "Be a node in a pod on Kubernetes. Spark runs this, with its settings in variables.",
+        hidden = true)
 final class ExecutorCommand implements Callable<Integer> {
     private static final String JAVA_OPTION = "SPARK_JAVA_OPT_";
     private static final Map<String, String> FLAGS = Map.of(

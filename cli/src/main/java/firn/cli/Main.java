@@ -1,8 +1,11 @@
 package firn.cli;
 
 import firn.catalog.UnknownCatalogFormatException;
+import firn.cli.client.ClientFailure;
 import firn.cli.load.LoadCommand;
 import firn.cli.load.LoadRefusal;
+import firn.cli.shell.DemoCommand;
+import firn.cli.shell.SqlCommand;
 import firn.services.StartupException;
 import firn.sql.SqlException;
 import firn.storage.crypto.RootKeyException;
@@ -18,6 +21,8 @@ import picocli.CommandLine.Command;
             ServeCommand.class,
             NodeCommand.class,
             ExecutorCommand.class,
+            SqlCommand.class,
+            DemoCommand.class,
             LoadCommand.class,
             VerifyCommand.class,
             BackupCommand.class,
@@ -55,6 +60,7 @@ public final class Main {
     private static String explain(Exception failure) throws Exception {
         if (failure instanceof StartupException
                 || failure instanceof SqlException
+                || failure instanceof ClientFailure
                 || failure instanceof LoadRefusal
                 || failure instanceof RootKeyException
                 || failure instanceof UnknownCatalogFormatException) {

@@ -40,15 +40,18 @@ import picocli.CommandLine.Parameters;
 
 /// `firn rehearse`: does a little of all the usual work on a throwaway installation. The launcher runs it once for each
 /// build, while the JVM records which classes to load and which methods to compile ahead of their use.
-@Command(name = "rehearse", hidden = true)
+@Command(
+        name = "rehearse",
+        description = "Do a little of all the usual work, for the JVM to record its AOT cache.",
+        hidden = true)
 final class RehearseCommand implements Callable<Integer> {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final long BYTES = 1L << 30;
 
-    @Parameters(index = "0", paramLabel = "DIR")
+    @Parameters(index = "0", paramLabel = "DIR", description = "A folder for a throwaway installation.")
     private Path data = Path.of("");
 
-    @Option(names = "--rounds", defaultValue = "60")
+    @Option(names = "--rounds", defaultValue = "60", description = "How often the work is done (default: 60).")
     private int rounds;
 
     private String origin = "";

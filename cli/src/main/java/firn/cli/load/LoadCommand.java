@@ -1,5 +1,7 @@
 package firn.cli.load;
 
+import firn.cli.client.ClientFailure;
+import firn.cli.client.Login;
 import firn.sql.SqlException;
 import firn.sql.parser.SqlParser;
 import firn.sql.tree.Identifier;
@@ -88,7 +90,7 @@ public final class LoadCommand implements Callable<Integer> {
             long rows = session.load(surveys, new TablePlan(surveys, columns, options, report), columns.isEmpty());
             report.print("Loaded %s into %s.".formatted(Report.count(rows, "row"), String.join(".", table)));
             return 0;
-        } catch (LoadRefusal | SqlException refusal) {
+        } catch (LoadRefusal | ClientFailure | SqlException refusal) {
             throw new LoadRefusal("Nothing was loaded.\n" + refusal.getMessage());
         } catch (SQLException failure) {
             throw new LoadRefusal(String.valueOf(failure.getMessage()));

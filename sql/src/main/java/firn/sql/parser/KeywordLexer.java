@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
@@ -57,6 +58,10 @@ final class KeywordLexer extends FirnLexer {
             keywords.put(unit + "S", TIME_UNIT);
         }
         return keywords;
+    }
+
+    static Set<String> words() {
+        return KEYWORDS.keySet();
     }
 
     @Override

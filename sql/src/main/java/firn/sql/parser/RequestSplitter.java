@@ -31,6 +31,15 @@ final class RequestSplitter {
         return statements;
     }
 
+    static boolean isFinished(String text) {
+        var lexer = new KeywordLexer(text);
+        int last = FirnLexer.SEMICOLON;
+        for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
+            last = token.getType();
+        }
+        return last == FirnLexer.SEMICOLON;
+    }
+
     /// Returns the token that ends the statement. A script's semicolons are its own, so it takes the rest.
     private static Token skipStatement(KeywordLexer lexer, Token first) {
         Token token = lexer.nextToken();

@@ -13,6 +13,7 @@ import firn.sql.tree.Statement;
 import firn.sql.value.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
 /// The parser. Every method throws `SqlException` for bad text. Those that parse statements, queries and expressions
@@ -43,6 +44,15 @@ public record SqlParser(boolean foldQuoted, Function<Expr, Value> values) {
     /// comes, since an earlier statement may change how names fold.
     public static List<String> split(String request) {
         return RequestSplitter.split(request);
+    }
+
+    /// Whether no statement, string or comment is left open at the end of the text.
+    public static boolean isFinished(String text) {
+        return RequestSplitter.isFinished(text);
+    }
+
+    public static Set<String> keywords() {
+        return Set.copyOf(KeywordLexer.words());
     }
 
     /// Cuts a statement at its `->>` operators, once the whole of it is known to be well formed.

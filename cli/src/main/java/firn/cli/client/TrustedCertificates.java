@@ -1,4 +1,4 @@
-package firn.cli.load;
+package firn.cli.client;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,7 +19,7 @@ public final class TrustedCertificates {
 
     public static void install(Path pemFile) throws IOException {
         if (!Files.isReadable(pemFile)) {
-            throw new LoadRefusal("Cannot read %s.".formatted(pemFile));
+            throw new ClientFailure("Cannot read %s.".formatted(pemFile));
         }
         Path file = Files.createTempFile("firn-trust", ".p12");
         file.toFile().deleteOnExit();
@@ -36,7 +36,7 @@ public final class TrustedCertificates {
             }
             store.store(out, PASSWORD.toCharArray());
         } catch (GeneralSecurityException _) {
-            throw new LoadRefusal("%s must hold certificates in PEM.".formatted(pemFile));
+            throw new ClientFailure("%s must hold certificates in PEM.".formatted(pemFile));
         }
         System.setProperty("javax.net.ssl.trustStore", file.toString());
         System.setProperty("javax.net.ssl.trustStorePassword", PASSWORD);
