@@ -131,6 +131,9 @@ final class SparkJob implements Nodes.Job {
                 application.failures.put(group, failure);
             }
         }
+        if (application.context.isStopped()) {
+            throw new Nodes.Unavailable();
+        }
         return application;
     }
 
@@ -150,7 +153,7 @@ final class SparkJob implements Nodes.Job {
         isRunning = false;
         if (job.value().get().isFailure()) {
             Throwable cause = job.value().get().failed().get();
-            if (application().context.isStopped()) {
+            if (Objects.requireNonNull(application).context.isStopped()) {
                 throw new Nodes.Unavailable();
             }
             throw cause.getCause() instanceof Stage.Failed failed

@@ -9,6 +9,7 @@ import firn.sql.ErrorCode;
 import firn.sql.SqlException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -61,6 +62,11 @@ public final class Membership {
 
     /// For a server that starts. If it finds no other alive, it rolls open transactions back.
     static void join(Catalog catalog, Journal journal, boolean isShared) {
+        // The database may have been out of their reach until just now.
+        long deadline = System.nanoTime() + GRACE.toNanos();
+        while (isShared && hasLapsed(catalog.servers()) && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(HEARTBEAT_INTERVAL.toNanos() / 10);
+        }
         catalog.atomically(() -> {
             Servers servers = catalog.servers();
             servers.join(RELEASE, isShared);
@@ -124,12 +130,15 @@ public final class Membership {
             judgesFromNanos = now + GRACE.toNanos();
         }
         lastBeatNanos = now;
-        if (now - judgesFromNanos >= 0
-                && servers.alive().stream().anyMatch(server -> server.silence().compareTo(Servers.LEASE) > 0)) {
+        if (now - judgesFromNanos >= 0 && hasLapsed(servers)) {
             buryLapsed();
         }
         hasUpkeep = !isDraining && servers.claimUpkeep();
         journal.publishRunning();
+    }
+
+    private static boolean hasLapsed(Servers servers) {
+        return servers.alive().stream().anyMatch(server -> server.silence().compareTo(Servers.LEASE) > 0);
     }
 
     private void buryLapsed() {

@@ -31,6 +31,8 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -338,6 +340,19 @@ class SeveralServersTest {
         }
     }
 
+    @Test
+    void aServerThatStartsAfterAnOutageLetsTheOthersReportBack(@TempDir Path folder) {
+        try (var silent = new LocalServices(folder, LocalServices.newPostgresCatalog())) {
+            long id = silence(silent);
+            var back = CompletableFuture.runAsync(
+                    silent.services().membership()::beat, CompletableFuture.delayedExecutor(3, TimeUnit.SECONDS));
+            try (LocalServices fresh = silent.newPeer()) {
+                back.join();
+                assertThat(fresh.services().catalog().servers().isAlive(id)).isTrue();
+            }
+        }
+    }
+
     /// A new session, which reaches that server and the second.
     private Both connect(LocalServices server) {
         Session session = server.connect();
@@ -349,7 +364,7 @@ class SeveralServersTest {
                 .anyMatch(claim -> claim.queryId().equals(query.id())));
     }
 
-    private void bury(LocalServices server) {
+    private static long silence(LocalServices server) {
         server.services().membership().stopBeating();
         long id = server.services().catalog().servers().id();
         try (Connection direct = DriverManager.getConnection(server.catalogUrl());
@@ -358,6 +373,11 @@ class SeveralServersTest {
         } catch (SQLException failure) {
             throw new AssertionError(failure);
         }
+        return id;
+    }
+
+    private void bury(LocalServices server) {
+        long id = silence(server);
         Client.await(() -> {
             second.services().membership().beat();
             return !second.services().catalog().servers().isAlive(id);
