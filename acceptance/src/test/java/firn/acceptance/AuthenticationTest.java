@@ -3,8 +3,14 @@ package firn.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import firn.cli.client.TrustedCertificates;
 import firn.services.session.Totp;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -151,6 +158,16 @@ class AuthenticationTest {
     }
 
     @Test
+    void theSqlApiTakesEachRoleOfAnOauthTokensScopes() throws Exception {
+        String both = token(issuer, Map.of("scope", "session:role:sysadmin session:role:useradmin"));
+        JsonNode reply = bySqlApi(both, "POST", "/api/v2/statements");
+        String result = reply.path("statementStatusUrl").asText();
+        assertThat(bySqlApi(both, "GET", result).path("data")).hasToString("[[\"USERADMIN\"]]");
+        String other = token(issuer, Map.of("scope", "session:role:sysadmin"));
+        assertThat(bySqlApi(other, "GET", result).path("code").asText()).isEqualTo("000709");
+    }
+
+    @Test
     void aPolicyAndDisablingReachAnOpenConnection() throws Exception {
         Rows.execute(
                 admin,
@@ -223,6 +240,22 @@ class AuthenticationTest {
     private String secret(String sql) throws SQLException {
         secrets.add(Rows.query(admin, sql).getFirst().split(" \\| ", -1)[1]);
         return secrets.getLast();
+    }
+
+    private JsonNode bySqlApi(String token, String method, String path) throws Exception {
+        // The default context may be older than the trust in the certificate.
+        SSLContext tls = SSLContext.getInstance("TLS");
+        tls.init(null, null, null);
+        String body = "{\"statement\": \"SELECT CURRENT_ROLE()\", \"role\": \"USERADMIN\"}";
+        HttpRequest request = HttpRequest.newBuilder(URI.create(server.url() + path))
+                .header("Authorization", "Bearer " + token)
+                .method(method, HttpRequest.BodyPublishers.ofString(body))
+                .build();
+        try (HttpClient http = HttpClient.newBuilder().sslContext(tls).build()) {
+            return new ObjectMapper()
+                    .readTree(http.send(request, HttpResponse.BodyHandlers.ofString())
+                            .body());
+        }
     }
 
     private String byOauth(String token) {

@@ -15,7 +15,10 @@ public final class SessionStore {
     /// The names are stored.
     public enum TokenKind {
         SESSION,
-        MASTER
+        MASTER,
+
+        /// Opens nothing: it lets a retry of the SQL API find its session.
+        REQUEST
     }
 
     public record Token(String hash, TokenKind kind, Instant expiresAt) {}

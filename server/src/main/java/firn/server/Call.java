@@ -49,7 +49,7 @@ final class Call {
         Envelope answer(Call call) throws IOException;
     }
 
-    private Call(Context context) {
+    Call(Context context) {
         this.context = context;
     }
 
@@ -81,7 +81,7 @@ final class Call {
     }
 
     /// A client that is cut off while it still sends never reads its reply, and tries again.
-    private static void drain(Context context) {
+    static void drain(Context context) {
         try {
             InputStream rest = context.req().getInputStream();
             if (rest.read() >= 0) {

@@ -70,6 +70,7 @@ public final class FirnServer implements AutoCloseable {
             Metrics.addTo(config, services, settings.metricsToken());
             new SessionRoutes(services).addTo(config.routes);
             new QueryRoutes(services, urls).addTo(config.routes);
+            new SqlApiRoutes(services).addTo(config.routes);
             new FileRoutes(services, urls).addTo(config.routes);
         });
         return new FirnServer(javalin.start(), services, gate);

@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
 
 /// Writes a finished query's reply for one session's driver.
 final class QueryReply {
-    private static final Set<StatementType> COUNTING = Set.of(
+    static final Set<StatementType> COUNTING = Set.of(
             StatementType.INSERT,
             StatementType.UPDATE,
             StatementType.DELETE,
@@ -135,7 +135,7 @@ final class QueryReply {
         };
     }
 
-    private static void column(JsonGenerator json, ResultColumn column) throws IOException {
+    static void column(JsonGenerator json, ResultColumn column) throws IOException {
         DataType type = column.type();
         ObjectName source = column.source();
         boolean scaled = type.is(TypeKind.NUMBER)
@@ -178,7 +178,7 @@ final class QueryReply {
         }
     }
 
-    private static void statistics(JsonGenerator json, QueryResult result) throws IOException {
+    static void statistics(JsonGenerator json, QueryResult result) throws IOException {
         List<Value> counts = Results.rows(result.inline().open()).getFirst();
         json.writeObjectFieldStart("stats");
         for (Map.Entry<String, String> statistic : STATISTICS.entrySet()) {

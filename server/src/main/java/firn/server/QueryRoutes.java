@@ -22,7 +22,7 @@ final class QueryRoutes {
     /// Drivers poll with no pause, and the least patient waits a minute.
     private static final Duration POLL_WAIT = Duration.ofSeconds(30);
 
-    private static final int MAX_REQUEST_ID_LENGTH = 128;
+    static final int MAX_REQUEST_ID_LENGTH = 128;
     private static final String IN_PROGRESS = "333333";
     private static final String IN_PROGRESS_ASYNC = "333334";
 

@@ -17,6 +17,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -43,6 +44,7 @@ class RouteAccessTest {
 
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final Map<String, String> accessTokens = new HashMap<>();
     private LocalServer local;
     private List<Caller> others;
 
@@ -140,6 +142,28 @@ class RouteAccessTest {
                     return caller -> call(caller, "GET", "/monitoring/queries/" + id, "")
                             .body()
                             .contains(id);
+                }),
+                entry("POST /api/v2/statements", (Entry) owner -> {
+                    String path = "/api/v2/statements?retry=true&requestId=" + UUID.randomUUID();
+                    String handle = api(owner, "POST", path, "SELECT 1").at("/statementHandle");
+                    assertThat(handle).isNotEmpty();
+                    return caller ->
+                            api(caller, "POST", path, "SELECT 1").body().contains(handle);
+                }),
+                entry("GET /api/v2/statements/{handle}", (Entry) owner -> {
+                    String path = api(owner, "POST", "/api/v2/statements", "SELECT $$" + PROOF + "$$")
+                            .at("/statementStatusUrl");
+                    return caller -> api(caller, "GET", path, "").body().contains(PROOF);
+                }),
+                entry("POST /api/v2/statements/{handle}/cancel", (Entry) owner -> {
+                    String id = api(owner, "POST", "/api/v2/statements?async=true", "SELECT SYSTEM$WAIT(50)")
+                            .at("/statementHandle");
+                    Query query =
+                            local.services.queries().find(session(owner), id).orElseThrow();
+                    return caller -> {
+                        api(caller, "POST", "/api/v2/statements/" + id + "/cancel", "");
+                        return hasEnded(query, caller.equals(owner));
+                    };
                 }),
                 // Its owner is the operator. A user's token counts in neither form.
                 entry("GET /metrics", (Entry) owner -> caller -> {
@@ -289,6 +313,19 @@ class RouteAccessTest {
         HttpRequest.Builder request = request(method, path, body);
         if (!caller.token().isEmpty()) {
             request.header("Authorization", "Snowflake Token=\"" + caller.token() + "\"");
+        }
+        return send(request);
+    }
+
+    /// Calls the SQL API with an access token of the caller's.
+    private Reply api(Caller caller, String method, String path, String sql) {
+        HttpRequest.Builder request = request(method, path, json(Map.of("statement", sql)));
+        if (!caller.equals(Caller.NOBODY)) {
+            String token = accessTokens.computeIfAbsent(
+                    caller.account() + "." + caller.user(),
+                    _ -> run(caller, "ALTER USER ADD PROGRAMMATIC ACCESS TOKEN api")
+                            .at("/data/rowset/0/1"));
+            request.header("Authorization", "Bearer " + token);
         }
         return send(request);
     }

@@ -64,6 +64,24 @@ public final class Queries implements AutoCloseable {
         return query;
     }
 
+    /// The same for a session's only request. A transaction that it leaves open is rolled back before it is answered.
+    public Query submitOnly(Session session, QueryRequest request) {
+        Query query = submit(session, request);
+        if (query instanceof LocalQuery local) {
+            var transactions = environment.catalog().transactions();
+            var _ = local.ending()
+                    .thenRun(() -> transactions
+                            .ofSession(session.id())
+                            .ifPresent(open -> transactions.abort(open.id(), "its request ended")));
+        }
+        return query;
+    }
+
+    /// Whoever's it is. Empty for a query that is unknown or has expired.
+    public Optional<Long> sessionOf(String queryId) {
+        return registry.find(queryId).map(query -> query.identity().sessionId());
+    }
+
     /// Empty for a query that is unknown, has expired, or is another user's.
     public Optional<Query> find(Session session, String queryId) {
         return registry.find(session, queryId);

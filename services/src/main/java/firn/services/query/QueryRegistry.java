@@ -71,11 +71,15 @@ abstract sealed class QueryRegistry permits SoleRegistry, SharedRegistry {
 
     /// A user finds only their own queries, and a session that is restricted to a role only its own.
     Optional<Query> find(Session session, String queryId) {
-        return inMemory(queryId)
-                .or(() -> catalog.queries().find(queryId).map(entry -> new StoredQuery(catalog, entry)))
+        return find(queryId)
                 .filter(query -> query.identity().userId() == session.user().id())
                 .filter(query ->
                         !session.origin().restrictsRole() || query.identity().sessionId() == session.id());
+    }
+
+    Optional<Query> find(String queryId) {
+        return inMemory(queryId)
+                .or(() -> catalog.queries().find(queryId).map(entry -> new StoredQuery(catalog, entry)));
     }
 
     List<LocalQuery> runningHere() {

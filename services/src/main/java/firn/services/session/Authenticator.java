@@ -59,6 +59,17 @@ public final class Authenticator {
         return grant;
     }
 
+    /// For a call that opens no session. Only a failure is reported.
+    Identity verify(Claimant claimant, Credential.Bearer bearer) {
+        var trial = new Trial(claimant, bearer.factor());
+        try {
+            return throttle.run(claimant.address(), () -> identify(trial, bearer));
+        } catch (SqlException failure) {
+            attempts.accept(trial.ended(clock.instant(), null, failure));
+            throw failure;
+        }
+    }
+
     private Identity identify(Trial trial, Credential credential) {
         Identity identity = switch (credential) {
             case Credential.Password password ->

@@ -60,6 +60,10 @@ public final class Sessions {
         return authenticator.attempt(claimant, credential, identity -> open(identity, login));
     }
 
+    public RequestSessions ofRequests() {
+        return new RequestSessions(catalog, clock, authenticator, this);
+    }
+
     /// For a client in this process.
     public Grant login(Login login, String password) {
         return login(login, Credential.Password.of(password), IN_PROCESS);
@@ -142,7 +146,7 @@ public final class Sessions {
     }
 
     /// A default role that the user lacks gives PUBLIC, and a named one fails the login.
-    private SessionState firstState(Identity identity, Login login) {
+    SessionState firstState(Identity identity, Login login) {
         User user = identity.user();
         SessionOrigin origin = identity.origin();
         RoleTree roles = RoleTree.openTo(catalog.grants(), user, origin);

@@ -87,7 +87,7 @@ final class JsonRows implements AutoCloseable {
         return bytes;
     }
 
-    private static String spell(Value value, DataType type) {
+    static String spell(Value value, DataType type) {
         return switch (value) {
             case Value.Null _ -> throw new IllegalArgumentException("NULL is not a string");
             case Value.Bool(boolean truth) -> truth ? "1" : "0";

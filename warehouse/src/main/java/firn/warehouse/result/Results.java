@@ -1,6 +1,7 @@
 package firn.warehouse.result;
 
 import firn.planner.plan.ResultColumn;
+import firn.sql.type.DataType;
 import firn.sql.value.Value;
 import firn.storage.ObjectStore;
 import firn.storage.StorageErrors;
@@ -92,6 +93,11 @@ public final class Results {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /// A value that is not NULL, as [#writeJson] gives it.
+    public static String spell(Value value, DataType type) {
+        return JsonRows.spell(value, type);
     }
 
     private interface RowVisitor {
