@@ -17,6 +17,7 @@ import picocli.CommandLine.Command;
 @Command(
         name = "firn",
         description = "A data warehouse that speaks Snowflake's protocol and SQL.",
+        footer = "%nIn a checkout, ./firn package builds an archive with its own Java runtime.",
         subcommands = {
             ServeCommand.class,
             NodeCommand.class,
