@@ -1,4 +1,9 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t firn .
+FROM node:22-slim AS console
+WORKDIR /src
+COPY . .
+RUN cd console && npm ci && npm run build -- --outDir /opt/console
+
 FROM maven:3-eclipse-temurin-25 AS build
 WORKDIR /src
 COPY . .
@@ -7,6 +12,7 @@ RUN ./firn node --help && deploy/image/assemble .tools/builds/*-cluster /opt/fir
 
 FROM eclipse-temurin:25-jre
 COPY --from=build /opt/firn /opt/firn
+COPY --from=console /opt/console /opt/firn/console
 ENV PATH=/opt/firn/bin:$PATH FIRN_DATA=/var/lib/firn/data
 RUN FIRN_JAVA_OPTS=-XX:AOTCacheOutput=/opt/firn/cache.aot firn rehearse /tmp/rehearsal && rm -rf /tmp/rehearsal \
     && chmod a+r /opt/firn/cache.aot \

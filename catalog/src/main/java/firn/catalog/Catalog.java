@@ -187,6 +187,10 @@ public final class Catalog implements AutoCloseable {
         return new SecondFactors(database, database.sealer());
     }
 
+    public Worksheets worksheets() {
+        return new Worksheets(database, clock);
+    }
+
     public Grants grants() {
         return new Grants(database, Memo.NONE);
     }

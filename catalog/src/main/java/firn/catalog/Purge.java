@@ -61,6 +61,7 @@ public final class Purge {
         Users.CREDENTIAL_TABLES.forEach(table -> handle.execute("DELETE FROM " + table + " WHERE user_id = ?", id));
         ACCOUNT_ROWS.forEach(table -> handle.execute("DELETE FROM " + table + " WHERE account_id = ?", id));
         handle.execute("DELETE FROM warehouse_states WHERE warehouse_id = ?", id);
+        handle.execute("DELETE FROM worksheets WHERE user_id = ?", id);
         handle.execute("DELETE FROM warehouse_leases WHERE warehouse_id = ?", id);
         handle.execute("DELETE FROM counters WHERE object_id = ?", id);
         handle.execute("DELETE FROM objects WHERE object_id = ?", id);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import firn.catalog.CatalogLocation;
+import firn.cli.load.UploadPlanner;
 import firn.server.FirnServer;
 import firn.server.ServerConfig;
 import firn.services.Installation;
@@ -67,7 +68,7 @@ final class RehearseCommand implements Callable<Integer> {
                 var socket =
                         ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0));
                 Services services = Services.open(config(folder, password));
-                FirnServer _ = FirnServer.start(services, socket, ServerConfig.PLAIN)) {
+                FirnServer _ = FirnServer.start(services, socket, ServerConfig.PLAIN, new UploadPlanner())) {
             origin = "http://127.0.0.1:" + socket.socket().getLocalPort();
             var login = Map.of(
                     "ACCOUNT_NAME",

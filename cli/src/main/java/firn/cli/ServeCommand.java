@@ -1,6 +1,7 @@
 package firn.cli;
 
 import com.sun.management.OperatingSystemMXBean;
+import firn.cli.load.UploadPlanner;
 import firn.server.FirnServer;
 import firn.server.ServerConfig;
 import firn.services.Installation;
@@ -164,7 +165,7 @@ final class ServeCommand implements Callable<Integer> {
                                 "This is a new installation. The password of " + Installation.ADMIN)),
                 issuer);
         services.warmUp();
-        FirnServer server = FirnServer.start(services, socket, settings);
+        FirnServer server = FirnServer.start(services, socket, settings, new UploadPlanner());
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(services, server, fleet.drainLimit()), "stop"));
         LoggerFactory.getLogger(ServeCommand.class).info("Serving on {}", address);
         if (!fleet.logsJson()) {
@@ -257,6 +258,7 @@ final class ServeCommand implements Callable<Integer> {
                 Firn is serving on %7$s://%1$s, with its data in %2$s
                 Log in to account %5$s as %6$s. docs/drivers.md has the switches that keep drivers off the network.
 
+                  Browser %7$s://%1$s/
                   Python  connect(host="%3$s", port=%4$d, protocol="%7$s", account="%5$s", user="%6$s", password=...)
                   JDBC    jdbc:snowflake://%1$s/?ssl=%8$s&account=%5$s
                   Node    createConnection({accessUrl: "%7$s://%1$s", account: "%5$s", username: "%6$s", password})

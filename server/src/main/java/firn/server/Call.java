@@ -16,7 +16,11 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -125,6 +129,32 @@ final class Call {
     @Nullable
     String queryParameter(String name) {
         return context.queryParam(name);
+    }
+
+    List<String> queryParameters(String name) {
+        return context.queryParams(name);
+    }
+
+    /// Writes the body, as it is, to a new file.
+    void saveBody(Path file, long maxBytes) throws IOException {
+        try (OutputStream out = Files.newOutputStream(file)) {
+            long size = 0;
+            for (byte[] part = nextPart(); part.length > 0; part = nextPart()) {
+                size += part.length;
+                if (size > maxBytes) {
+                    throw badRequest("it is larger than the limit of %d MiB".formatted(maxBytes >> 20));
+                }
+                out.write(part);
+            }
+        }
+    }
+
+    private byte[] nextPart() {
+        try {
+            return context.req().getInputStream().readNBytes(MAX_OTHER_BYTES);
+        } catch (IOException _) {
+            throw badRequest("its body is cut short or damaged");
+        }
     }
 
     String pathParameter(String name) {

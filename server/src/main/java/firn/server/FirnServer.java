@@ -57,7 +57,8 @@ public final class FirnServer implements AutoCloseable {
     /// Serves until it is closed.
     ///
     /// @param socket already bound, so that a port in use is found before anything else starts
-    public static FirnServer start(Services services, ServerSocketChannel socket, ServerConfig settings) {
+    public static FirnServer start(
+            Services services, ServerSocketChannel socket, ServerConfig settings, LoadPlanner planner) {
         var urls = new SignedUrls(services.signingKey(), services.clock());
         var gate = new Gate(services.membership());
         Javalin javalin = Javalin.create(config -> {
@@ -72,6 +73,9 @@ public final class FirnServer implements AutoCloseable {
             new QueryRoutes(services, urls).addTo(config.routes);
             new SqlApiRoutes(services).addTo(config.routes);
             new FileRoutes(services, urls).addTo(config.routes);
+            new ConsolePages().addTo(config.routes);
+            new WorksheetRoutes(services).addTo(config.routes);
+            new LoadPlanRoutes(services, urls, planner).addTo(config.routes);
         });
         return new FirnServer(javalin.start(), services, gate);
     }

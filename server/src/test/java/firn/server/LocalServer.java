@@ -14,6 +14,9 @@ import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 
 /// Real services behind a server on loopback.
 final class LocalServer implements AutoCloseable {
@@ -42,7 +45,12 @@ final class LocalServer implements AutoCloseable {
                 () -> PASSWORD));
         var socket = ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         port = socket.socket().getLocalPort();
-        server = FirnServer.start(services, socket, config);
+        server = FirnServer.start(
+                services,
+                socket,
+                config,
+                (file, table, _, _) ->
+                        new LoadPlanner.Plan(List.of(), Map.of(), OptionalLong.empty(), table, "", file));
     }
 
     @Override

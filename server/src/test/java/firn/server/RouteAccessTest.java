@@ -38,6 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
 class RouteAccessTest {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String QUERY = "/queries/v1/query-request";
+    private static final String WORKSHEETS = "/console/api/v1/worksheets";
     private static final String EMPTY = "{\"data\":null,\"code\":null,\"message\":null,\"success\":true}";
     private static final String METRICS_TOKEN = "the-operators";
     private static final String PROOF = "the owner's";
@@ -71,7 +72,15 @@ class RouteAccessTest {
     private interface Entry extends Function<Caller, Predicate<Caller>> {}
 
     /// The routes that anyone may call, and all that they answer.
-    private static final Map<String, String> OPEN = Map.of("GET /health", "ok\n", "POST /telemetry/send", EMPTY);
+    private static final Map<String, String> OPEN = Map.of(
+            "GET /",
+            ConsolePages.NOT_BUILT,
+            "GET /console/assets/{name}",
+            "no such file\n",
+            "GET /health",
+            "ok\n",
+            "POST /telemetry/send",
+            EMPTY);
 
     private Map<String, Entry> entries() {
         return Map.ofEntries(
@@ -173,6 +182,36 @@ class RouteAccessTest {
                                     .body()
                                     .contains("firn_servers 1.0");
                 }),
+                entry("GET " + WORKSHEETS, (Entry) owner -> {
+                    worksheet(owner, false);
+                    return caller -> call(caller, "GET", WORKSHEETS, "").body().contains(PROOF);
+                }),
+                entry("GET " + WORKSHEETS + "/{id}", (Entry) owner -> {
+                    String path = worksheet(owner, false);
+                    return caller -> call(caller, "GET", path, "").body().contains(PROOF);
+                }),
+                entry("PUT " + WORKSHEETS + "/{id}", (Entry) owner -> {
+                    String path = worksheet(owner, true);
+                    return caller -> {
+                        call(caller, "PUT", path, json(Map.of("title", "", "text", "edited", "revision", 1)));
+                        return call(owner, "GET", path, "").at("/data/text").equals("edited");
+                    };
+                }),
+                entry("DELETE " + WORKSHEETS + "/{id}", (Entry) owner -> {
+                    String path = worksheet(owner, true);
+                    return caller -> {
+                        call(caller, "DELETE", path, "");
+                        return call(owner, "GET", path, "").at("/success").equals("false");
+                    };
+                }),
+                entry("POST /console/api/v1/load-plans", (Entry) owner -> {
+                    String path = "/console/api/v1/load-plans?fileName=..&table=t&location=l&uploadToken="
+                            + uploadPath(owner, "planned").substring(SignedUrls.PATH.length());
+                    return caller -> {
+                        call(caller, "POST", path, PROOF);
+                        return run(owner, "LIST @~/planned").at("/data/total").equals("1");
+                    };
+                }),
                 entry("GET /files/{token}", byUrl("GET", "", this::downloadPath)),
                 entry("PUT /files/{token}", byUrl("PUT", "", owner -> uploadPath(owner, "a"))),
                 entry("PUT /files/{token}/{name}", byUrl("PUT", "/b", owner -> uploadPath(owner, "b"))),
@@ -217,8 +256,9 @@ class RouteAccessTest {
                     String[] parts = route.split(" ", 2);
                     if (OPEN.containsKey(route)) {
                         Stream.concat(Stream.of(Caller.NOBODY), others.stream())
-                                .forEach(caller -> assertThat(call(caller, parts[0], parts[1], "")
-                                                .body())
+                                .forEach(caller -> assertThat(
+                                                call(caller, parts[0], parts[1].replace("{name}", "x"), "")
+                                                        .body())
                                         .isEqualTo(OPEN.get(route)));
                         return;
                     }
@@ -247,6 +287,35 @@ class RouteAccessTest {
         call(owner, "POST", "/session?delete=true", "{}");
         assertThat(call(owner, "GET", read, "").status()).isEqualTo(403);
         assertThat(call(owner, "PUT", write, "x").status()).isEqualTo(403);
+    }
+
+    @Test
+    void aSharedWorksheetIsReadInItsAccountAlone() {
+        String path = worksheet(login("firn", "owner"), true);
+        assertThat(call(others.getFirst(), "GET", path, "").at("/data/editable"))
+                .isEqualTo("false");
+        assertThat(call(others.getLast(), "GET", path, "").at("/code")).isEqualTo("002003");
+    }
+
+    @Test
+    void aWorksheetIsNotSavedOverALaterRevision() {
+        Caller owner = login("firn", "owner");
+        String path = worksheet(owner, false);
+        call(owner, "PUT", path, json(Map.of("title", "", "text", "first", "revision", 1)));
+        assertThat(call(owner, "PUT", path, json(Map.of("title", "", "text", "second", "revision", 1)))
+                        .at("/message"))
+                .contains("changed elsewhere");
+        assertThat(call(owner, "GET", path, "").at("/data/text")).isEqualTo("first");
+    }
+
+    /// Saves one, and gives its path.
+    private String worksheet(Caller owner, boolean shared) {
+        String path = WORKSHEETS + "/" + UUID.randomUUID();
+        String text = shared ? "for all" : PROOF;
+        assertThat(call(owner, "PUT", path, json(Map.of("title", text, "text", text, "shared", shared, "revision", 0)))
+                        .at("/data/revision"))
+                .isEqualTo("1");
+        return path;
     }
 
     /// The token of these routes is the URL's signature. Another user has those of its own URLs.

@@ -5,6 +5,7 @@ import firn.catalog.CatalogLocation;
 import firn.catalog.Event;
 import firn.catalog.TableKeys;
 import firn.catalog.UnknownCatalogFormatException;
+import firn.catalog.Worksheets;
 import firn.planner.plan.Expression.Literal;
 import firn.services.audit.Journal;
 import firn.services.compute.WarehouseManager;
@@ -149,6 +150,10 @@ public final class Services implements AutoCloseable {
 
     public Uploads uploads() {
         return new Uploads(environment);
+    }
+
+    public Worksheets worksheets() {
+        return environment.catalog().worksheets();
     }
 
     public ObjectStore store() {

@@ -3,6 +3,8 @@ package firn.services;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import firn.catalog.CatalogLocation;
+import firn.catalog.User;
+import firn.catalog.Worksheets;
 import firn.testing.CommitCutter;
 import firn.testing.CommitCutter.Cut;
 import firn.testing.Postgres;
@@ -40,6 +42,29 @@ class LostCommitTest {
             firn.pass(Duration.ofDays(9));
             firn.services().upkeep().sweep();
             assertThat(new History(firn).problems()).isEmpty();
+        }
+    }
+
+    @Test
+    void aWorksheetIsSavedOnce(@TempDir Path folder) throws IOException {
+        try (var proxy = new CommitCutter(Postgres.shared());
+                var firn = new LocalServices(folder, new CatalogLocation.Postgres(proxy.newUrl(), null))) {
+            User user = new Client(firn).session().user();
+            Worksheets worksheets = firn.services().worksheets();
+            var tries = new AtomicInteger();
+            proxy.cut(sent -> !sent.contains("INSERT INTO worksheets")
+                    ? Cut.NONE
+                    : tries.getAndIncrement() % 2 == 0 ? Cut.LOST : Cut.UNANSWERED);
+
+            worksheets.save(user, new Worksheets.Draft("a", "Title", "first", false, 0));
+            worksheets.save(user, new Worksheets.Draft("a", "Title", "second", true, 1));
+
+            proxy.cut(_ -> Cut.NONE);
+            assertThat(tries).hasValueGreaterThanOrEqualTo(4);
+            assertThat(worksheets.list(user)).extracting(Worksheets.Heading::revision).containsExactly(2L);
+            assertThat(worksheets.get(user, "a").text()).isEqualTo("second");
+            worksheets.delete(user, "a");
+            assertThat(worksheets.list(user)).isEmpty();
         }
     }
 }

@@ -112,40 +112,21 @@ public final class LoadCommand implements Callable<Integer> {
             Report report,
             Path scratch)
             throws IOException, SQLException {
-        boolean whole = options.variant
-                || (columns.size() == 1
-                        && columns.values().iterator().next().kind().isSemiStructured());
+        if (type != FileFormat.Type.AVRO && type != FileFormat.Type.PARQUET) {
+            return Survey.ofText(file, type, columns, options, report, scratch);
+        }
         FileFormat plain = FileFormat.of(type, Map.of());
-        return switch (type) {
-            case CSV -> CsvSurvey.of(file, columns.keySet(), options, report, scratch);
-            case JSON ->
-                whole ? Survey.unread(file, JsonSurvey.format(file), List.of()) : JsonSurvey.of(file, options, report);
-            case XML ->
-                Survey.unread(
-                        file,
-                        plain.with(
-                                FormatOption.STRIP_OUTER_ELEMENT, List.of(String.valueOf(options.stripOuterElement))),
-                        List.of());
-            case AVRO, PARQUET -> {
-                FileFormat format = type == FileFormat.Type.AVRO
-                        ? plain
-                        : plain.with(FormatOption.USE_VECTORIZED_SCANNER, List.of("true"));
-                yield Survey.unread(file, format, whole ? List.of() : session.declaredColumns(file, format));
-            }
-        };
+        FileFormat format =
+                type == FileFormat.Type.AVRO ? plain : plain.with(FormatOption.USE_VECTORIZED_SCANNER, List.of("true"));
+        return Survey.unread(
+                file, format, options.keepsDocumentsWhole(columns) ? List.of() : session.declaredColumns(file, format));
     }
 
     private void checkOptions() {
         if (arguments.size() < 2) {
             throw new LoadRefusal("Name at least one file, and then the table.");
         }
-        if (Stream.of(options.skipRows, options.rowsBelowHeader, options.footerRows)
-                .anyMatch(count -> count != null && count < 0)) {
-            throw new LoadRefusal("A number of rows cannot be negative.");
-        }
-        if (!CsvSample.spelled(options.quote).matches("\\p{ASCII}?")) {
-            throw new LoadRefusal("--quote takes one ASCII character, or none.");
-        }
+        options.check();
     }
 
     private static SourceFile source(String name) {

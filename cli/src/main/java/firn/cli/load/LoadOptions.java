@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -65,4 +66,20 @@ final class LoadOptions {
 
     @Option(names = "--strip-outer-element", description = "Load each second-level XML element as a row.")
     boolean stripOuterElement;
+
+    void check() {
+        if (Stream.of(skipRows, rowsBelowHeader, footerRows).anyMatch(count -> count != null && count < 0)) {
+            throw new LoadRefusal("A number of rows cannot be negative.");
+        }
+        if (!CsvSample.spelled(quote).matches("\\p{ASCII}?")) {
+            throw new LoadRefusal("--quote takes one ASCII character, or none.");
+        }
+    }
+
+    /// @param columns the table's; empty if it is to be made
+    boolean keepsDocumentsWhole(Map<String, ColumnType> columns) {
+        return variant
+                || (columns.size() == 1
+                        && columns.values().iterator().next().kind().isSemiStructured());
+    }
 }

@@ -87,10 +87,11 @@ final class LoadSession {
     /// Loads all the files or none, and returns the number of rows. A table that was made for them is dropped again
     /// if they fail.
     long load(List<Survey> surveys, TablePlan plan, boolean createsTable) throws SQLException, IOException {
+        String location = stage.contains("\"") ? Spelling.string("@" + stage) : "@" + stage;
         Map<String, List<Survey>> alike = new LinkedHashMap<>();
         for (Survey survey : surveys) {
             offer(survey.file(), survey.content());
-            alike.computeIfAbsent(copy(survey, plan.values(survey)), _ -> new ArrayList<>())
+            alike.computeIfAbsent(copy(table, location, survey, plan.values(survey)), _ -> new ArrayList<>())
                     .add(survey);
         }
         upload();
@@ -148,12 +149,11 @@ final class LoadSession {
     }
 
     /// A COPY that only takes the fields in order needs no SELECT, and is faster without.
-    private String copy(Survey survey, Map<String, String> values) {
+    static String copy(String table, String location, Survey survey, Map<String, String> values) {
         List<String> fields = IntStream.rangeClosed(
                         1, Math.max(1, survey.columns().size()))
                 .mapToObj(place -> "$" + place)
                 .toList();
-        String location = stage.contains("\"") ? Spelling.string("@" + stage) : "@" + stage;
         return "COPY INTO %s (%s)\nFROM %s\nFILE_FORMAT = (%s)"
                 .formatted(
                         table,

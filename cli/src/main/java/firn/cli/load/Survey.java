@@ -1,8 +1,11 @@
 package firn.cli.load;
 
 import firn.warehouse.api.FileFormat;
+import firn.warehouse.api.FormatOption;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +37,35 @@ record Survey(
         boolean isEmpty() {
             return profile != null && !profile.values.any() && profile.nullWords.isEmpty();
         }
+    }
+
+    /// For the formats that declare no columns.
+    ///
+    /// @param columns the table's; empty if it is to be made
+    static Survey ofText(
+            SourceFile file,
+            FileFormat.Type type,
+            Map<String, ColumnType> columns,
+            LoadOptions options,
+            Report report,
+            Path scratch)
+            throws IOException {
+        return switch (type) {
+            case CSV -> CsvSurvey.of(file, columns.keySet(), options, report, scratch);
+            case JSON ->
+                options.keepsDocumentsWhole(columns)
+                        ? unread(file, JsonSurvey.format(file), List.of())
+                        : JsonSurvey.of(file, options, report);
+            case XML ->
+                unread(
+                        file,
+                        FileFormat.of(type, Map.of())
+                                .with(
+                                        FormatOption.STRIP_OUTER_ELEMENT,
+                                        List.of(String.valueOf(options.stripOuterElement))),
+                        List.of());
+            case AVRO, PARQUET -> throw new IllegalArgumentException(type + " is not text");
+        };
     }
 
     /// For a file that is not read here.

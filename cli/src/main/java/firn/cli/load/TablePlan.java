@@ -58,6 +58,13 @@ final class TablePlan {
                 .collect(Collectors.joining(",\n  ", "CREATE TABLE " + table + " (\n  ", ")"));
     }
 
+    /// Each column's type, by its name.
+    Map<String, String> types() {
+        Map<String, String> types = new LinkedHashMap<>();
+        columns.forEach((name, type) -> types.put(name, type.sql()));
+        return types;
+    }
+
     /// The SQL for each column that a file fills, by its name.
     Map<String, String> values(Survey survey) {
         return values.getOrDefault(survey, Map.of());

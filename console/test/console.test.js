@@ -1,0 +1,215 @@
+// One visit to a new installation, in order. ConsoleTest starts the server.
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { after, afterEach, test } from "node:test";
+import { launch, openTab, origin } from "./browser.js";
+
+const MARKUP = "<img src=x onerror=alert(1)>";
+const problems = [];
+const browser = await launch();
+const admin = await openTab(browser, problems);
+const { page, button, row } = admin;
+let sharedUrl;
+
+after(() => browser.close());
+afterEach(() => assert.deepEqual(problems.splice(0), []));
+
+test("login refuses a wrong password, and sets no cookie", async () => {
+  await admin.logIn("admin", "wrong");
+  await admin.alert("390100");
+  await admin.picture("login");
+  await admin.logIn();
+  await page.getByText("Welcome to Firn").waitFor();
+  await admin.picture("welcome");
+  assert.deepEqual(await page.context().cookies(), []);
+  assert.match(
+    (await page.request.get(origin)).headers()["content-security-policy"],
+    /default-src 'none'; script-src 'self';/,
+  );
+});
+
+test("the sample data reaches a chart", async () => {
+  await button("Load sample data").click();
+  await button("Run").click();
+  await admin.cell("2024-01-01");
+  await admin.picture("worksheet");
+  await admin.choose("Chart");
+  await page.getByRole("img", { name: "Chart of REVENUE" }).waitFor();
+  await admin.until(
+    `document.querySelector("canvas").getContext("2d").getImageData(0, 0, 800, 300).data.some((byte, at, all) => byte === 0x2f && all[at + 1] === 0x86)`,
+  );
+  await admin.picture("chart");
+});
+
+test("the profile shows operators and pruning, and the history lists the statement", async () => {
+  await admin.link("Profile");
+  await page.locator(".operator", { hasText: "ORDERS" }).getByText("100,000 rows").waitFor();
+  assert.match(await page.locator("dl").innerText(), /Partitions pruned\s+0 of \d/);
+  await admin.picture("profile");
+  await admin.link("Query history");
+  await page.getByRole("link", { name: /DATE_TRUNC\(month/ }).waitFor();
+  assert.equal(await page.getByRole("link", { name: /SHOW TERSE/ }).count(), 0);
+  await admin.picture("history");
+});
+
+test("a file becomes a table, with a corrected type", async () => {
+  await admin.link("Load data");
+  const buffer = Buffer.from(
+    `Sales report\nCity;Amount;Day;Code\nBern;1,50;31.01.2025;7\n${MARKUP};2,25;01.02.2025;8\n`,
+  );
+  await page.getByLabel("File", { exact: true }).setInputFiles({ name: "sales.csv", mimeType: "text/csv", buffer });
+  assert.equal(await page.getByLabel("Type of AMOUNT").inputValue(), "NUMBER(38,2)");
+  await page.getByLabel("Type of CODE").selectOption("VARCHAR");
+  await page.getByLabel("Into database").fill("shop");
+  await page.getByLabel("New table").fill('my "sales"');
+  await admin.picture("load");
+  await button("Create table").click();
+  await admin.cell("Bern");
+  assert.deepEqual(await admin.cells(), ["Bern", "1.50", "2025-01-31", "7", MARKUP, "2.25", "2025-02-01", "8"]);
+  await admin.picture("preview");
+  await admin.choose("Columns");
+  await row("AMOUNT").getByText("NUMBER(38,2)").waitFor();
+  await admin.picture("columns");
+  await admin.choose("DDL");
+  await page.getByText(/CODE VARCHAR/).waitFor();
+  await admin.picture("ddl");
+});
+
+test("an earlier version is restored, and a dropped table comes back", async () => {
+  await button("Query").click();
+  await admin.run(`DELETE FROM shop.public."my ""sales""" WHERE city = 'Bern'`);
+  await admin.cell("1");
+  for (const name of ["Databases", "SHOP", "PUBLIC", 'my "sales"']) await admin.link(name);
+  await admin.choose("Versions");
+  await button("Before", page.locator("tr", { hasText: "DELETE" })).click();
+  await admin.cell("Bern");
+  await admin.picture("versions");
+  await admin.command("Restore this version");
+  await admin.link("PUBLIC");
+  await admin.command("Clone", row('my "sales"'), { Name: "twin" });
+  await admin.command("Drop", row("TWIN"));
+  await button("Undrop").waitFor();
+  await admin.picture("catalog");
+  await admin.command("Undrop");
+  await admin.link("TWIN");
+  await admin.cell("Bern");
+});
+
+test("names complete, and an error is underlined at its position", async () => {
+  await admin.newWorksheet();
+  await admin.run("USE SCHEMA shop.public;\nSELECT ';',\n  nope FROM twin");
+  await admin.alert("line 3 at position 2 invalid identifier 'NOPE'");
+  assert.equal(await page.locator(".cm-lintRange-error").innerText(), "nope");
+  await page.keyboard.insertText(" WHERE amo");
+  const offered = page.getByRole("option", { name: "AMOUNT" });
+  for (let tries = 0; tries < 100 && !(await offered.count()); tries++) {
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("Control+Space");
+    await page.waitForTimeout(250);
+  }
+  assert.equal(await offered.count(), 1);
+  await admin.picture("error");
+});
+
+test("values keep their digits, and a CSV holds no formula", async () => {
+  await admin.run(`SELECT '=1+1' AS "@a", -5 AS b, NULL AS c, '1969-12-31 23:59:58.25'::TIMESTAMP_NTZ AS d,
+    '2025-03-01 09:00:00 -0330'::TIMESTAMP_TZ AS e, TRUE AS f, '01:02:03'::TIME AS g, {'n': [12345678901234567890123]} AS h`);
+  await admin.cell("=1+1");
+  const [download] = await Promise.all([page.waitForEvent("download"), button("Download CSV").click()]);
+  const [header, line] = (await readFile(await download.path(), "utf8")).split("\r\n");
+  assert.match(header, /^\uFEFF"'@a","B",/);
+  assert.ok(
+    line.startsWith(`"'=1+1",-5,,"1969-12-31 23:59:58.25","2025-03-01 09:00:00 -0330","true","01:02:03",`),
+    line,
+  );
+  await page.getByRole("gridcell").last().dblclick();
+  await page.getByRole("dialog").getByText("12345678901234567890123").waitFor();
+  await admin.picture("json");
+  await page.keyboard.press("Escape");
+});
+
+test("the keyboard reaches the last of a million rows", async () => {
+  await admin.run("SELECT 'row ' || n FROM (SELECT SEQ8() AS n FROM TABLE(GENERATOR(ROWCOUNT => 1000000))) ORDER BY n");
+  await admin.cell("row 0");
+  await page.getByRole("grid").press("End");
+  await admin.cell("row 999999");
+  assert.ok((await page.getByRole("row").count()) < 50);
+});
+
+test("a statement is cancelled", async () => {
+  await admin.run("SELECT SYSTEM$WAIT(600)");
+  await page
+    .getByRole("timer")
+    .getByText(/Running, 0\.[3-9]|Running, [1-9]/)
+    .waitFor();
+  await button("Cancel").click();
+  await admin.alert("000604");
+});
+
+test("a worksheet is saved and shared", async () => {
+  await page.getByLabel("Title").fill(MARKUP);
+  await page.getByLabel("Shared").check();
+  await page.getByRole("link", { name: `${MARKUP} shared` }).waitFor();
+  sharedUrl = page.url();
+  await page.reload();
+  await page.getByText("SYSTEM$WAIT").waitFor();
+  await button("Duplicate").click();
+  const copy = page.getByRole("link", { name: `Copy of ${MARKUP}` });
+  await copy.waitFor();
+  page.once("dialog", (question) => question.accept());
+  await button("Delete").click();
+  await copy.waitFor({ state: "detached" });
+});
+
+test("the pickers change the session", async () => {
+  await admin.newWorksheet();
+  await page.getByLabel("Role").selectOption("SYSADMIN");
+  await admin.until(`sessionStorage["firn.session"].includes("SYSADMIN")`);
+  await admin.run("SELECT CURRENT_ROLE()");
+  await admin.cell("SYSADMIN");
+  await page.getByLabel("Role").selectOption("ACCOUNTADMIN");
+  await admin.until(`sessionStorage["firn.session"].includes("ACCOUNTADMIN")`);
+});
+
+test("a warehouse is resized, and its use is drawn", async () => {
+  await admin.link("Warehouses");
+  await button("Resize").click();
+  await page.getByRole("dialog").getByLabel("Size").selectOption("Medium");
+  await admin.confirm();
+  await page.getByRole("cell", { name: "Medium" }).waitFor();
+  await page.getByRole("img", { name: "Chart of Credits" }).waitFor();
+  await page.getByRole("img", { name: /Chart of Running/ }).waitFor();
+  await admin.picture("warehouses");
+});
+
+test("a new user reads what is shared, and is denied what is not granted", async () => {
+  await admin.link("Users and roles");
+  await admin.command("New user", page, { Name: "ada", Password: "Ada's-Passw0rd\\" });
+  await row("ADA").waitFor();
+  await admin.picture("users");
+  await admin.choose("Roles");
+  await row("SYSADMIN").waitFor();
+  await admin.picture("roles");
+  await admin.link("PUBLIC");
+  await admin.command("Grant a privilege", page, { Name: "shop" });
+  await row("SHOP").waitFor();
+  await admin.picture("grants");
+
+  const ada = await openTab(browser, problems);
+  await ada.logIn("ada", "Ada's-Passw0rd\\");
+  await ada.button("Log out").waitFor();
+  await ada.page.goto(sharedUrl);
+  await ada.page.getByText("Shared by ADMIN, read-only").waitFor();
+  await ada.link("Query history");
+  await ada.page.getByText("No statement of the last seven days matches.").waitFor();
+  await ada.link("Databases");
+  await ada.button("Drop", ada.row("SHOP")).click();
+  await ada.button("Confirm").click();
+  await ada.alert("Insufficient privileges");
+  await ada.picture("denied");
+
+  await admin.command("Revoke", row("SHOP"));
+  await row("SHOP").waitFor({ state: "detached" });
+  await button("Log out").click();
+  await button("Log in").waitFor();
+});

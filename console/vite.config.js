@@ -1,0 +1,1 @@
+export default { base: "/console/", build: { chunkSizeWarningLimit: 1500 } };
