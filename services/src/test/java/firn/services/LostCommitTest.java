@@ -49,7 +49,7 @@ class LostCommitTest {
     void aWorksheetIsSavedOnce(@TempDir Path folder) throws IOException {
         try (var proxy = new CommitCutter(Postgres.shared());
                 var firn = new LocalServices(folder, new CatalogLocation.Postgres(proxy.newUrl(), null))) {
-            User user = new Client(firn).session().user();
+            User user = firn.session().user();
             Worksheets worksheets = firn.services().worksheets();
             var tries = new AtomicInteger();
             proxy.cut(sent -> !sent.contains("INSERT INTO worksheets")
@@ -61,7 +61,9 @@ class LostCommitTest {
 
             proxy.cut(_ -> Cut.NONE);
             assertThat(tries).hasValueGreaterThanOrEqualTo(4);
-            assertThat(worksheets.list(user)).extracting(Worksheets.Heading::revision).containsExactly(2L);
+            assertThat(worksheets.list(user))
+                    .extracting(Worksheets.Heading::revision)
+                    .containsExactly(2L);
             assertThat(worksheets.get(user, "a").text()).isEqualTo("second");
             worksheets.delete(user, "a");
             assertThat(worksheets.list(user)).isEmpty();
