@@ -23,11 +23,14 @@ package() {
   local folder=${1:-$root/target} jar=("$build"/firn-cli-*.jar) name home archive
   name=firn-$(basename "${jar[0]##*/firn-cli-}" .jar)
   archive=$folder/$name-$(uname -s | tr '[:upper:]' '[:lower:]')-$(uname -m).tar.gz
+  source "$root/scripts/console.sh"
+  build_console || fail "an archive needs the web console."
   mkdir -p "$folder" || fail "cannot create $folder."
   stage=$(mktemp -d "$folder/.package.XXXXXX")
   trap 'rm -rf "$stage"' EXIT
   home=$stage/$name
   "$root/deploy/image/assemble" "$build" "$home"
+  cp -R "$console" "$home/console"
   cp -R "$root/LICENSE" "$root/README.md" "$root/docs" "$home"
   "$JAVA_HOME/bin/jlink" --add-modules "$runtime_modules" --no-header-files --no-man-pages --generate-cds-archive \
     --output "$home/runtime" >&2 || fail "jlink cannot make a runtime from the JDK in $JAVA_HOME."

@@ -136,7 +136,20 @@ test("the keyboard reaches the last of a million rows", async () => {
   assert.ok((await page.getByRole("row").count()) < 50);
 });
 
+test("a dropped JSON file becomes a table", async () => {
+  await admin.link("Load data");
+  const dataTransfer = await page.evaluateHandle(`{
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(['[{"id": 1, "tags": ["x"]}]'], "visits.json"));
+    transfer;
+  }`);
+  await page.getByLabel("File", { exact: true }).dispatchEvent("drop", { dataTransfer });
+  await button("Create table").click();
+  await admin.cell('[ "x" ]');
+});
+
 test("a statement is cancelled", async () => {
+  await admin.newWorksheet();
   await admin.run("SELECT SYSTEM$WAIT(600)");
   await page
     .getByRole("timer")
