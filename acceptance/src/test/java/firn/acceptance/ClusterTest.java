@@ -58,7 +58,8 @@ class ClusterTest {
     @TestFactory
     List<DynamicTest> answersAreThoseOfTheScripts() throws IOException {
         return SqlLogicTest.scripts(
-                System.getProperty("slt", "queries/joins|/merge|multi-table"),
+                // The plans that EXPLAIN shows have fragments here.
+                "^(?!.*/explain\\.slt).*(" + System.getProperty("slt", "queries/joins|/merge|multi-table") + ")",
                 List.of("ARROW"),
                 () -> cluster.server,
                 false);
