@@ -341,6 +341,17 @@
         <version>${flyway.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.flywaydb</groupId>
+        <artifactId>flyway-database-snowflake</artifactId>
+        <version>${flyway.version}</version>
+      </dependency>
+      <dependency>
+        <!-- From version 5 its licence is not open source. -->
+        <groupId>org.liquibase</groupId>
+        <artifactId>liquibase-core</artifactId>
+        <version>4.33.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
         <version>42.7.13</version>

@@ -87,6 +87,17 @@ class ConnectorTest(unittest.TestCase):
                 [(count, infinite, nan)] = self.rows("SELECT COUNT(*), '-inf'::FLOAT, 'NaN'::FLOAT FROM t")
                 self.assertEqual((type(count), infinite, math.isnan(nan)), (int, -math.inf, True))
 
+    def test_a_request_chooses_its_own_result_format(self):
+        # The connector asks so where its Arrow extension is missing.
+        as_json = {"PYTHON_CONNECTOR_QUERY_RESULT_FORMAT": "JSON"}
+        self.assertEqual(self.cursor.execute("SELECT 1", _statement_params=as_json).fetchall(), [(1,)])
+        self.assertEqual(self.cursor._query_result_format, "json")
+        self.assertEqual(self.rows("SELECT 1"), [(1,)])
+        self.assertEqual(self.cursor._query_result_format, "arrow")
+        started = self.connection.cmd_query("SELECT 2", 100, uuid.uuid4(), statement_params=as_json, _no_results=True)
+        polled = self.connection.rest.request(started["data"]["getResultUrl"], method="get")
+        self.assertEqual(polled["data"]["rowset"], [["2"]])
+
     def test_array_binds_and_client_side_binds(self):
         self.rows("CREATE TABLE t (n INT, s VARCHAR, day DATE)")
         days = [dt.date(2020, 1, 1) + dt.timedelta(n % 100) for n in range(30_000)]

@@ -22,10 +22,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /// Writes a finished query's reply for one session's driver.
 final class QueryReply {
@@ -55,8 +57,11 @@ final class QueryReply {
     private final Session session;
     private final Settings settings;
     private final String queryId;
+    private final @Nullable String requestedFormat;
 
-    QueryReply(Call call, SignedUrls urls, Session session, String queryId) {
+    /// @param requestedFormat what the request itself asked for, which overrides the session's format
+    QueryReply(Call call, SignedUrls urls, Session session, String queryId, @Nullable String requestedFormat) {
+        this.requestedFormat = requestedFormat;
         this.call = call;
         this.urls = urls;
         this.session = session;
@@ -123,15 +128,20 @@ final class QueryReply {
         }
     }
 
-    /// Node reads only JSON. JDBC reads Arrow only under a JVM flag that its login does not reveal, so it must ask.
     private boolean readsArrow() {
+        return formatParameter(session)
+                .map(parameter -> requestedFormat == null ? settings.text(parameter) : requestedFormat)
+                .filter("ARROW"::equals)
+                .isPresent();
+    }
+
+    /// Node reads only JSON. JDBC reads Arrow only under a JVM flag that its login does not reveal, so it must ask.
+    static Optional<SessionParameter> formatParameter(Session session) {
         return switch (session.clientName()) {
             case "PythonConnector", "PythonSnowpark" ->
-                settings.text(SessionParameter.PYTHON_CONNECTOR_QUERY_RESULT_FORMAT)
-                        .equals("ARROW");
-            case "JDBC" ->
-                settings.text(SessionParameter.JDBC_QUERY_RESULT_FORMAT).equals("ARROW");
-            default -> false;
+                Optional.of(SessionParameter.PYTHON_CONNECTOR_QUERY_RESULT_FORMAT);
+            case "JDBC" -> Optional.of(SessionParameter.JDBC_QUERY_RESULT_FORMAT);
+            default -> Optional.empty();
         };
     }
 

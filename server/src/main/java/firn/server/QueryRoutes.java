@@ -12,7 +12,9 @@ import firn.sql.ErrorCode;
 import firn.sql.SqlException;
 import io.javalin.config.RoutesConfig;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /// Running a query, coming back for it, and stopping it.
 final class QueryRoutes {
@@ -40,7 +42,10 @@ final class QueryRoutes {
         routes.post("/queries/v1/query-request", Call.handler(this::submit));
         routes.post("/queries/v1/abort-request", Call.handler(this::abortRequest));
         routes.post("/queries/{id}/abort-request", Call.handler(this::abortQuery));
-        routes.get("/queries/{id}/result", Call.handler(this::result));
+        routes.get("/queries/{id}/result", Call.handler(call -> result(call, null)));
+        for (String format : List.of("ARROW", "JSON")) {
+            routes.get("/queries/{id}/result/" + format, Call.handler(call -> result(call, format)));
+        }
         routes.get("/monitoring/queries/{id}", Call.handler(this::monitor));
     }
 
@@ -48,7 +53,12 @@ final class QueryRoutes {
         Session session = call.session(sessions);
         QueryRequest request = request(call);
         Query query = queries.submit(session, request);
-        return request.async() ? inProgress(query, IN_PROGRESS_ASYNC) : await(call, session, query, FIRST_WAIT);
+        String format = QueryReply.formatParameter(session)
+                .map(request.parameters()::get)
+                .orElse(null);
+        return request.async()
+                ? inProgress(query, IN_PROGRESS_ASYNC, format)
+                : await(call, session, query, FIRST_WAIT, format);
     }
 
     private static QueryRequest request(Call call) {
@@ -74,22 +84,24 @@ final class QueryRoutes {
                 body.path("asyncExec").asBoolean());
     }
 
-    private Envelope result(Call call) {
+    private Envelope result(Call call, @Nullable String format) {
         Session session = call.session(sessions);
-        return await(call, session, require(call, session), POLL_WAIT);
+        return await(call, session, require(call, session), POLL_WAIT, format);
     }
 
-    private Envelope await(Call call, Session session, Query query, Duration patience) {
+    private Envelope await(Call call, Session session, Query query, Duration patience, @Nullable String format) {
         return query.await(patience)
-                .map(outcome -> new QueryReply(call, urls, sessions.refresh(session), query.id())
+                .map(outcome -> new QueryReply(call, urls, sessions.refresh(session), query.id(), format)
                         .of(query.replyTo(session, outcome)))
-                .orElseGet(() -> inProgress(query, IN_PROGRESS));
+                .orElseGet(() -> inProgress(query, IN_PROGRESS, format));
     }
 
-    private static Envelope inProgress(Query query, String code) {
+    /// A request's own result format goes into the path that is polled, since any server may get the poll.
+    private static Envelope inProgress(Query query, String code, @Nullable String format) {
         return new Envelope(true, code, "Query execution in progress.", json -> {
             json.writeStringField("queryId", query.id());
-            json.writeStringField("getResultUrl", "/queries/" + query.id() + "/result");
+            json.writeStringField(
+                    "getResultUrl", "/queries/" + query.id() + "/result" + (format == null ? "" : "/" + format));
         });
     }
 

@@ -126,6 +126,7 @@ final class TableDdl {
     private Properties properties(Statement.Persistence persistence, List<Option> written) {
         var options = new Options(context.planner(), written);
         // There are no tags to carry over.
+        options.take("COPY TAGS");
         List<String> copied = options.take("COPY")
                 .map(option -> options.choices(option, List.of("COMMENTS", "TAGS", "GRANTS")))
                 .orElse(List.of());

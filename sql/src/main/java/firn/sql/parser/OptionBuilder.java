@@ -15,9 +15,13 @@ import firn.sql.tree.Option;
 import firn.sql.value.Value;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /// Builds `name = value` lists.
 record OptionBuilder(TreeBuilder tree) {
+    /// The clauses that are options without a value.
+    private static final Set<String> SWITCHES = Set.of("COPY GRANTS", "COPY TAGS", "MANAGED ACCESS");
+
     List<Option> options(List<OptionContext> options) {
         return each(options, this::option);
     }
@@ -28,7 +32,7 @@ record OptionBuilder(TreeBuilder tree) {
 
     private Option property(PropertyContext property) {
         ClauseContext clause = property.clause();
-        if (clause != null && (clause.GRANTS() != null || clause.MANAGED() != null)) {
+        if (clause != null && SWITCHES.contains(feature(clause))) {
             return new Option(at(clause), feature(clause), word(at(clause), "TRUE"));
         }
         if (property.clause() != null) {

@@ -6,6 +6,7 @@ import static firn.sql.parser.TreeBuilder.optional;
 
 import firn.sql.grammar.FirnLexer;
 import firn.sql.grammar.FirnParser.*;
+import firn.sql.grammar.FirnParser.SortItemContext;
 import firn.sql.tree.Expr;
 import firn.sql.tree.GroupBy;
 import firn.sql.tree.Query;
@@ -16,6 +17,7 @@ import firn.sql.tree.Window;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
@@ -90,13 +92,17 @@ record QueryBuilder(TreeBuilder tree) {
         if (items == null) {
             return List.of();
         }
-        return each(
-                items.sortItem(),
-                item -> new SortItem(
-                        at(item),
-                        tree.operators().expression(item.expression()),
-                        item.direction().DESC() != null,
-                        nullsFirst(item.direction())));
+        return items.sortItem().stream().flatMap(this::sortKeys).toList();
+    }
+
+    /// A list in parentheses stands for its items, unless a direction follows it.
+    private Stream<SortItem> sortKeys(SortItemContext item) {
+        Expr key = tree.operators().expression(item.expression());
+        DirectionContext direction = item.direction();
+        if (key instanceof Expr.Row row && direction.getChildCount() == 0) {
+            return row.items().stream().map(each -> new SortItem(each.position(), each, false, null));
+        }
+        return Stream.of(new SortItem(at(item), key, direction.DESC() != null, nullsFirst(direction)));
     }
 
     private static @Nullable Boolean nullsFirst(DirectionContext direction) {

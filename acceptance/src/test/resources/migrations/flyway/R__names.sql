@@ -1,0 +1,1 @@
+CREATE OR REPLACE VIEW names AS SELECT shout(name) AS name, city FROM customers;
