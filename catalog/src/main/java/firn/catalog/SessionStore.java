@@ -110,6 +110,11 @@ public final class SessionStore {
         database.update(handle -> handle.execute("DELETE FROM sessions WHERE session_id = ?", sessionId));
     }
 
+    /// Its session lasts as long as it would have.
+    public void deleteToken(String tokenHash) {
+        database.update(handle -> handle.execute("DELETE FROM session_tokens WHERE token_hash = ?", tokenHash));
+    }
+
     /// Forgets the sessions and tokens that expired before this time.
     public void deleteExpired(Instant before) {
         database.update(handle -> {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param query always asynchronous, which stores it, so that its handle outlives a restart
 /// @param key the same in every retry. It covers the body, so that an id that is used twice cannot give a wrong answer.
-record SqlApiRequest(Login login, QueryRequest query, String key, boolean isAsync) {
+record SqlApiRequest(Login login, QueryRequest query, String key, boolean isAsync, boolean isRetry) {
     static final String CLIENT = "SQLAPI";
 
     /// Later calls cannot say `nullable`, so the session's client records it.
@@ -72,7 +72,8 @@ record SqlApiRequest(Login login, QueryRequest query, String key, boolean isAsyn
                         0,
                         /* async= */ true),
                 requestId + " " + body,
-                flag(call, "async", false));
+                flag(call, "async", false),
+                flag(call, "retry", false));
     }
 
     private static Map<SessionParameter, String> parameters(JsonNode body) {

@@ -2,10 +2,13 @@ package firn.server;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
+import firn.catalog.Session;
 import firn.catalog.User;
 import firn.catalog.Worksheets;
 import firn.services.Services;
 import firn.services.session.Sessions;
+import firn.sql.ErrorCode;
+import firn.sql.SqlException;
 import io.javalin.config.RoutesConfig;
 import java.io.IOException;
 import java.util.List;
@@ -33,7 +36,7 @@ final class WorksheetRoutes {
     }
 
     private Envelope list(Call call) {
-        User user = call.session(sessions).user();
+        User user = user(call);
         List<Worksheets.Heading> headings = worksheets.list(user);
         return Envelope.of(json -> {
             json.writeArrayFieldStart("worksheets");
@@ -47,7 +50,7 @@ final class WorksheetRoutes {
     }
 
     private Envelope read(Call call) {
-        User user = call.session(sessions).user();
+        User user = user(call);
         Worksheets.Worksheet worksheet = worksheets.get(user, id(call));
         return Envelope.of(json -> {
             write(json, worksheet.heading(), user);
@@ -56,7 +59,7 @@ final class WorksheetRoutes {
     }
 
     private Envelope save(Call call) {
-        User user = call.session(sessions).user();
+        User user = user(call);
         JsonNode body = call.body(Call.MAX_OTHER_BYTES);
         JsonNode title = body.path("title");
         if (!title.isTextual()
@@ -80,8 +83,19 @@ final class WorksheetRoutes {
     }
 
     private Envelope delete(Call call) {
-        worksheets.delete(call.session(sessions).user(), id(call));
+        worksheets.delete(user(call), id(call));
         return Envelope.EMPTY;
+    }
+
+    /// A worksheet is its user's and no role's: it may hold secrets, and its user runs it with any of their roles.
+    private User user(Call call) {
+        Session session = call.session(sessions);
+        if (session.origin().restrictsRole()) {
+            throw new SqlException(
+                    ErrorCode.INSUFFICIENT_PRIVILEGES,
+                    "A session that its token restricts to one role cannot use worksheets.");
+        }
+        return session.user();
     }
 
     private static String id(Call call) {

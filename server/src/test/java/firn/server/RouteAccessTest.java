@@ -298,6 +298,24 @@ class RouteAccessTest {
     }
 
     @Test
+    void aTokenThatIsRestrictedToARoleReachesNoWorksheet() {
+        Caller owner = login("firn", "owner");
+        String path = worksheet(owner, false);
+        String secret = run(owner, "ALTER USER ADD PAT narrow ROLE_RESTRICTION = 'PUBLIC'")
+                .at("/data/rowset/0/1");
+        var restricted = new Caller(
+                "firn", "owner", login(Caller.NOBODY, "firn", "owner", secret).at("/data/token"), "");
+        String edit = json(Map.of("title", "", "text", "edited", "revision", 1));
+        assertThat(List.of(
+                        call(restricted, "GET", WORKSHEETS, ""),
+                        call(restricted, "GET", path, ""),
+                        call(restricted, "PUT", path, edit),
+                        call(restricted, "DELETE", path, "")))
+                .allSatisfy(reply -> assertThat(reply.at("/code")).isEqualTo("003001"));
+        assertThat(call(owner, "GET", path, "").at("/data/text")).isEqualTo(PROOF);
+    }
+
+    @Test
     void aWorksheetIsNotSavedOverALaterRevision() {
         Caller owner = login("firn", "owner");
         String path = worksheet(owner, false);

@@ -126,6 +126,19 @@ class SqlApiTest {
     }
 
     @Test
+    void anIdThatIsUsedAgainWithoutRetryRunsAgain() throws IOException {
+        String id = "?requestId=" + UUID.randomUUID();
+        String insert = "INSERT INTO d.public.again VALUES (1)";
+        assertThat(post(id, insert, "").verdict()).isEqualTo("422 002003");
+        post("", "CREATE TABLE d.public.again (a INT)", "").data();
+        Reply first = post(id, insert, "");
+        Reply second = post(id, insert, "");
+        assertThat(post(id + "&retry=true", insert, "").json()).isEqualTo(second.json());
+        assertThat(post("", "SELECT COUNT(*) FROM d.public.again", "").data()).isEqualTo("[['2']]");
+        assertThat(call(token, "GET", first.handle(), "").json()).isEqualTo(first.json());
+    }
+
+    @Test
     void partitionsHoldEveryRowOnce() throws IOException {
         Reply first =
                 post("", "SELECT SEQ4() n, REPEAT('x', 1000) FROM TABLE(GENERATOR(ROWCOUNT => 30000)) ORDER BY n", "");

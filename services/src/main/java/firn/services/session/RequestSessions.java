@@ -51,10 +51,10 @@ public final class RequestSessions {
         authenticator.verify(new Claimant("", "", client, null, address), bearer);
     }
 
-    /// Makes a request's session, or finds it again.
+    /// Makes a request's session. A retry finds that of the request's latest run, if there was one.
     ///
     /// @param request the same in every retry, and in no other request
-    public Opened open(Login login, Credential.Bearer bearer, String address, String request) {
+    public Opened open(Login login, Credential.Bearer bearer, String address, String request, boolean isRetry) {
         var claimant =
                 new Claimant("", "", login.client(), Sessions.name(login.role()).orElse(null), address);
         Sessions.Grant grant = authenticator.attempt(claimant, bearer, identity -> {
@@ -65,11 +65,15 @@ public final class RequestSessions {
                     hash, SessionStore.TokenKind.REQUEST, clock.instant().plus(VALIDITY));
             Session session = catalog.atomically(() -> {
                 catalog.users().noteSuccess(identity.user().id(), clock.instant());
+                Optional<SessionStore.Holder> earlier = catalog.sessions().find(hash, token.kind());
+                if (earlier.isPresent()) {
+                    if (isRetry && clock.instant().isBefore(earlier.get().expiresAt())) {
+                        return earlier.get().session();
+                    }
+                    catalog.sessions().deleteToken(hash);
+                }
                 return catalog.sessions()
-                        .find(hash, token.kind())
-                        .map(SessionStore.Holder::session)
-                        .orElseGet(() -> catalog.sessions()
-                                .create(identity.user(), login.client(), identity.origin(), state, List.of(token)));
+                        .create(identity.user(), login.client(), identity.origin(), state, List.of(token));
             });
             return new Sessions.Grant(session, "", "");
         });
