@@ -20,6 +20,9 @@ import picocli.CommandLine;
 
 /// The detection of `firn load`, for a file that was dropped on the console.
 public final class UploadPlanner implements LoadPlanner {
+    /// A footer is held in memory, which here is the server's.
+    private static final int MAX_FOOTER_ROWS = 1000;
+
     @Override
     public Plan plan(Path path, String table, String location, List<String> flags) throws IOException {
         Path folder = Objects.requireNonNull(path.getParent());
@@ -33,6 +36,10 @@ public final class UploadPlanner implements LoadPlanner {
             LoadOptions options = new LoadOptions();
             new CommandLine(options).setExpandAtFiles(false).parseArgs(flags.toArray(String[]::new));
             options.check();
+            if (Objects.requireNonNullElse(options.footerRows, 0) > MAX_FOOTER_ROWS) {
+                throw new LoadRefusal("The console skips at most %d footer rows. Skip more with firn load."
+                        .formatted(MAX_FOOTER_ROWS));
+            }
             SourceFile file = new SourceFile(path);
             FileFormat.Type type = options.format == null ? file.type() : options.format;
             if (type == FileFormat.Type.PARQUET || type == FileFormat.Type.AVRO) {

@@ -32,6 +32,7 @@ class UploadPlannerTest {
         assertRefused("a.json", "{\"a\": ", "a.json");
         assertRefused("a.parquet", "PAR1", "firn load", "--format=PARQUET");
         assertRefused("a.csv", CSV, "negative", "--skip-rows=-1");
+        assertRefused("a.csv", CSV, "at most 1000", "--footer-rows=2000000000");
         assertRefused("a.csv", CSV, "Unknown option", "--nope");
     }
 
