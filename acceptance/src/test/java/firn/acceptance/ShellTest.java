@@ -44,6 +44,7 @@ class ShellTest {
         String query = "SELECT NULL a, '' b, 'x,\"y' c, '=1' d, -1.5::NUMBER(3, 2) e, '1500-02-03'::DATE f";
         assertThat(sql("--format=CSV", "-q", query).out())
                 .isEqualTo("A,B,C,D,E,F\n,\"\",\"x,\"\"y\",'=1,-1.50,1500-02-03\n");
+        assertThat(sql("--format=CSV", "-q", "SELECT ' =1' d").out()).isEqualTo("D\n' =1\n");
         assertThat(sql("--format=CSV", "--raw", "-q", "SELECT '=1' d").out()).isEqualTo("D\n=1\n");
     }
 

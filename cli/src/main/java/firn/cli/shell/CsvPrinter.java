@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /// RFC 4180 with line feeds. NULL is an empty field, and an empty text a pair of quotes.
 final class CsvPrinter implements ResultPrinter {
-    private static final Pattern FORMULA = Pattern.compile("[=+\\-@\t\r]");
+    private static final Pattern FORMULA = Pattern.compile("[\t\r\n]|(?U)\\s*[=+\\-@＝＋－＠]");
     private static final Pattern SPECIAL = Pattern.compile("[\",\r\n]");
 
     private final PrintWriter out;
