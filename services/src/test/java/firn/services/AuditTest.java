@@ -89,15 +89,15 @@ class AuditTest extends SharedServices {
     @Test
     void noSecretIsRecorded() {
         for (String sql : List.of(
-                "CREATE USER hushed PASSWORD = 'Hush-hush-4711'",
-                "CREATE USER PASSWORD = 'Hush-hush-4711' oops",
-                "SELECT 1; ALTER USER hushed SET PASSWORD = 'Hush-hush-4711x'",
-                "SELECT ENCRYPT('a', 'Hush-hush-4711')")) {
+                "CREATE USER hushed PASSWORD = 'Hush-hush-47zq'",
+                "CREATE USER PASSWORD = 'Hush-hush-47zq' oops",
+                "SELECT 1; ALTER USER hushed SET PASSWORD = 'Hush-hush-47zqx'",
+                "SELECT ENCRYPT('a', 'Hush-hush-47zq')")) {
             admin.answer(sql);
         }
         assertThat(admin.answer("SELECT query_text, error_message FROM " + USAGE + "query_history"))
                 .contains("CREATE USER hushed PASSWORD = '***'")
-                .doesNotContain("4711");
+                .doesNotContain("47zq");
     }
 
     @Test
