@@ -82,6 +82,14 @@ class RouteAccessTest {
             "POST /telemetry/send",
             EMPTY);
 
+    private Entry resultIn(String format) {
+        return owner -> {
+            String id = run(owner, "SELECT $$" + PROOF + "$$").at("/data/queryId");
+            String path = "/queries/" + id + "/result" + format;
+            return caller -> call(caller, "GET", path, "").body().contains(PROOF);
+        };
+    }
+
     private Map<String, Entry> entries() {
         return Map.ofEntries(
                 entry("POST /session/v1/login-request", (Entry) owner -> caller -> {
@@ -140,12 +148,9 @@ class RouteAccessTest {
                         return hasEnded(query, caller.equals(owner));
                     };
                 }),
-                entry("GET /queries/{id}/result", (Entry) owner -> {
-                    String id = run(owner, "SELECT $$" + PROOF + "$$").at("/data/queryId");
-                    return caller -> call(caller, "GET", "/queries/" + id + "/result", "")
-                            .body()
-                            .contains(PROOF);
-                }),
+                entry("GET /queries/{id}/result", resultIn("")),
+                entry("GET /queries/{id}/result/ARROW", resultIn("/ARROW")),
+                entry("GET /queries/{id}/result/JSON", resultIn("/JSON")),
                 entry("GET /monitoring/queries/{id}", (Entry) owner -> {
                     String id = run(owner, "SELECT 1").at("/data/queryId");
                     return caller -> call(caller, "GET", "/monitoring/queries/" + id, "")
