@@ -111,6 +111,14 @@ class StoredFormTest {
     }
 
     @Test
+    void sessionOrigin() {
+        var form = new SessionOrigin.ResultForm(false, Map.of("DATE_OUTPUT_FORMAT", "YY"));
+        pinned(new SessionOrigin("::1", SessionOrigin.Factor.PASSWORD, "H", 1L, Map.of("TIMEZONE", "UTC"), form), """
+                {"address":"::1","factor":"PASSWORD","tokenHash":"H","onlyRoleId":1,"defaults":{"TIMEZONE":"UTC"},\
+                "resultForm":{"nullable":false,"parameters":{"DATE_OUTPUT_FORMAT":"YY"}}}""");
+    }
+
+    @Test
     void layout() {
         pinned(StoredLayout.of(Fixture.partition("a", 5)), """
                 {"frame":[[0,4,7]],"columns":[{"fieldId":1,"encoding":"INT32","ranges":[[4,60,4294967294]],\

@@ -45,7 +45,7 @@ class TransactionsTest {
                 .create(
                         user,
                         "test",
-                        new SessionOrigin("127.0.0.1", SessionOrigin.Factor.PASSWORD, null, null, Map.of()),
+                        new SessionOrigin("127.0.0.1", SessionOrigin.Factor.PASSWORD, null, null, Map.of(), null),
                         new SessionState("R", SessionState.SecondaryRoles.NONE, null, null, null, Map.of(), Map.of()),
                         List.of(new SessionStore.Token("t", SessionStore.TokenKind.MASTER, Instant.EPOCH)));
         table = catalog.commit(null, commit -> {

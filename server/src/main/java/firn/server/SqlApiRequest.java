@@ -1,6 +1,7 @@
 package firn.server;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import firn.catalog.SessionOrigin.ResultForm;
 import firn.services.query.QueryRequest;
 import firn.services.session.Login;
 import firn.sql.SessionParameter;
@@ -10,17 +11,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// A POST to the SQL API, as the login and the query that it stands for.
 ///
 /// @param query always asynchronous, which stores it, so that its handle outlives a restart
 /// @param key the same in every retry. It covers the body, so that an id that is used twice cannot give a wrong answer.
-record SqlApiRequest(Login login, QueryRequest query, String key, boolean isAsync, boolean isRetry) {
+record SqlApiRequest(Login login, ResultForm form, QueryRequest query, String key, boolean isAsync, boolean isRetry) {
     static final String CLIENT = "SQLAPI";
-
-    /// Later calls cannot say `nullable`, so the session's client records it.
-    static final String CLIENT_WITHOUT_NULLS = CLIENT + " 2 nullable=false";
 
     private static final Set<String> FIELDS = Set.of(
             "statement",
@@ -52,18 +51,19 @@ record SqlApiRequest(Login login, QueryRequest query, String key, boolean isAsyn
         if (requestId.length() > QueryRoutes.MAX_REQUEST_ID_LENGTH || requestId.indexOf('\0') >= 0) {
             throw Call.badRequest("its requestId is not a UUID");
         }
-        String client = flag(call, "nullable", true) ? CLIENT + " 2" : CLIENT_WITHOUT_NULLS;
+        Map<SessionParameter, String> parameters = parameters(body);
         return new SqlApiRequest(
                 new Login(
                         "",
                         "",
-                        client,
+                        CLIENT + " 2",
                         name(body, "role"),
                         name(body, "database"),
                         name(body, "schema"),
                         name(body, "warehouse"),
-                        parameters(body),
+                        parameters,
                         Map.of()),
+                new ResultForm(flag(call, "nullable", true), formats(parameters)),
                 new QueryRequest(
                         requestId,
                         body.path("statement").asText(),
@@ -94,6 +94,13 @@ record SqlApiRequest(Login login, QueryRequest query, String key, boolean isAsyn
             parameters.put(timeout, timeout.validate(body.path("timeout").asText()));
         }
         return parameters;
+    }
+
+    private static Map<String, String> formats(Map<SessionParameter, String> parameters) {
+        return parameters.entrySet().stream()
+                .filter(given -> given.getKey() == SessionParameter.TIMEZONE
+                        || given.getKey().name().endsWith("_OUTPUT_FORMAT"))
+                .collect(Collectors.toMap(given -> given.getKey().name(), Map.Entry::getValue));
     }
 
     private static JsonNode object(JsonNode body, String field) {

@@ -2,6 +2,7 @@ package firn.server;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import firn.catalog.Session;
+import firn.catalog.SessionOrigin.ResultForm;
 import firn.planner.plan.ResultColumn;
 import firn.services.reply.Outcome;
 import firn.sql.SessionParameter;
@@ -19,21 +20,25 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /// Writes a result in the SQL API's format, jsonv2. Each chunk is a partition, and a result without chunks has one.
 final class SqlApiResult {
     private final Outcome.Rows rows;
     private final QueryResult result;
-    private final Session session;
+    private final ResultForm form;
     private final Settings settings;
     private final ObjectStore store;
 
     SqlApiResult(Outcome.Rows rows, Session session, ObjectStore store) {
         this.rows = rows;
         this.result = rows.result();
-        this.session = session;
-        this.settings = session.settings();
+        this.form = Objects.requireNonNull(session.origin().resultForm());
+        this.settings = new Settings(form.parameters().entrySet().stream()
+                .collect(Collectors.toMap(given -> SessionParameter.valueOf(given.getKey()), Map.Entry::getValue)));
         this.store = store;
     }
 
@@ -81,7 +86,7 @@ final class SqlApiResult {
     void writeData(JsonGenerator json, int partition) throws IOException {
         List<Function<Value, String>> spellings =
                 result.columns().stream().map(column -> spelling(column.type())).toList();
-        String missing = session.client().equals(SqlApiRequest.CLIENT_WITHOUT_NULLS) ? "null" : null;
+        String missing = form.nullable() ? null : "null";
         QueryResult part = result;
         if (!result.chunks().isEmpty()) {
             QueryResult.Chunk chunk = result.chunks().get(partition);
@@ -123,7 +128,7 @@ final class SqlApiResult {
 
     /// An output format counts only if the request sets it, and not if its user or account does.
     private boolean isAskedFor(String typeName) {
-        return session.state().parameters().containsKey(typeName + "_OUTPUT_FORMAT");
+        return form.parameters().containsKey(typeName + "_OUTPUT_FORMAT");
     }
 
     private Function<Value, String> formatted(TypeKind kind, String model) {

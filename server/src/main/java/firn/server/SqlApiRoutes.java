@@ -72,7 +72,8 @@ final class SqlApiRoutes {
         // First, so that a stranger's body is never held in memory.
         sessions.verify(bearer, SqlApiRequest.CLIENT, Call.address(context));
         SqlApiRequest request = SqlApiRequest.read(new Call(context));
-        var opened = sessions.open(request.login(), bearer, Call.address(context), request.key(), request.isRetry());
+        var opened = sessions.open(
+                request.login(), request.form(), bearer, Call.address(context), request.key(), request.isRetry());
         Query query = queries.submitOnly(opened.session(), request.query());
         Optional<Outcome> outcome = request.isAsync() ? Optional.empty() : query.await(WAIT);
         reply(context, new Submitted(opened, query), outcome, 0);

@@ -106,6 +106,21 @@ class SqlApiTest {
     }
 
     @Test
+    void eachStatementOfSeveralIsWrittenAsTheRequestAsked() throws IOException {
+        String select = "SELECT '2019-03-27'::DATE, '2019-03-27 01:02:03 +00:00'::TIMESTAMP_LTZ, X'6162', NULL";
+        Reply batch = post(
+                "?nullable=false",
+                "%s; ALTER SESSION SET DATE_OUTPUT_FORMAT = 'YY' TIMEZONE = 'UTC' BINARY_OUTPUT_FORMAT = 'BASE64'; %s"
+                        .formatted(select, select),
+                "'parameters': {'multi_statement_count': 3, 'date_output_format': 'MM/DD/YYYY', 'timestamp_ltz_output_format': 'HH24', 'timezone': 'Asia/Tokyo'}");
+        for (int index : List.of(0, 2)) {
+            assertThat(call(token, "GET", "/" + batch.at("/statementHandles/" + index), "")
+                            .data())
+                    .isEqualTo("[['03/27/2019','10','6162','null']]");
+        }
+    }
+
+    @Test
     void aRetryRunsNothingAndAnOpenTransactionIsRolledBack() throws IOException {
         post("", "CREATE TABLE t (a INT)", "'database': 'D'").data();
         String id = "?requestId=" + UUID.randomUUID();

@@ -159,6 +159,7 @@ public final class Authenticator {
                         factor,
                         tokenHash,
                         roleId,
-                        user.properties().parameters()));
+                        user.properties().parameters(),
+                        null));
     }
 }

@@ -3,6 +3,7 @@ package firn.services.session;
 import firn.catalog.Catalog;
 import firn.catalog.Session;
 import firn.catalog.SessionOrigin.Factor;
+import firn.catalog.SessionOrigin.ResultForm;
 import firn.catalog.SessionState;
 import firn.catalog.SessionStore;
 import firn.sql.SqlException;
@@ -54,7 +55,8 @@ public final class RequestSessions {
     /// Makes a request's session. A retry finds that of the request's latest run, if there was one.
     ///
     /// @param request the same in every retry, and in no other request
-    public Opened open(Login login, Credential.Bearer bearer, String address, String request, boolean isRetry) {
+    public Opened open(
+            Login login, ResultForm form, Credential.Bearer bearer, String address, String request, boolean isRetry) {
         var claimant =
                 new Claimant("", "", login.client(), Sessions.name(login.role()).orElse(null), address);
         Sessions.Grant grant = authenticator.attempt(claimant, bearer, identity -> {
@@ -73,7 +75,12 @@ public final class RequestSessions {
                     catalog.sessions().deleteToken(hash);
                 }
                 return catalog.sessions()
-                        .create(identity.user(), login.client(), identity.origin(), state, List.of(token));
+                        .create(
+                                identity.user(),
+                                login.client(),
+                                identity.origin().with(form),
+                                state,
+                                List.of(token));
             });
             return new Sessions.Grant(session, "", "");
         });
@@ -90,7 +97,7 @@ public final class RequestSessions {
                 .flatMap(catalog.sessions()::find)
                 .filter(holder -> clock.instant().isBefore(holder.expiresAt()))
                 .map(RequestSessions::opened)
-                .filter(opened -> opened.session().clientName().equals(client))
+                .filter(opened -> opened.session().origin().resultForm() != null)
                 .filter(opened -> opened.session().user().id() == caller.user().id())
                 .filter(opened -> hasRoleOf(opened.session(), caller, bearer));
     }
