@@ -279,10 +279,7 @@ class AuthenticationTest {
         return server.connect(options);
     }
 
-    private static String firn(int status, String... arguments) throws Exception {
-        Process process = Server.command(List.of(arguments)).start();
-        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        assertThat(process.waitFor()).as(output).isEqualTo(status);
-        return output;
+    private static String firn(int status, String... arguments) {
+        return Server.run(status, Map.of(), List.of(arguments));
     }
 }

@@ -1,9 +1,7 @@
 package firn.acceptance;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -17,11 +15,7 @@ class BenchmarkTest {
         "partitions --scale 0.001 --warm-ups 0 --runs 1, placing it",
         "concurrency --scale 0.005 --warm-ups 0, the tables show"
     })
-    void everyAnswerIsRight(String arguments, String report) throws Exception {
-        Process bench =
-                Server.command(List.of(("bench " + arguments).split(" "))).start();
-        String output = new String(bench.getInputStream().readAllBytes(), UTF_8);
-        assertThat(output).contains(report);
-        assertThat(bench.waitFor()).isZero();
+    void everyAnswerIsRight(String arguments, String report) {
+        assertThat(Server.run(("bench " + arguments).split(" "))).contains(report);
     }
 }

@@ -96,11 +96,7 @@ class MarkerTest {
             sendBrokenRequest(server);
 
             Path backups = client.resolve("backups");
-            Process backup = Server.command(
-                            List.of("backup", "--data", server.data().toString(), "--to", backups.toString()))
-                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                    .start();
-            assertThat(backup.waitFor()).isZero();
+            Server.run("backup", "--data", server.data().toString(), "--to", backups.toString());
             assertThat(backups).isDirectoryRecursivelyContaining("glob:**.parquet.*");
             assertThat(Marker.filesUnder(backups)).isEmpty();
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import firn.testing.Postgres;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -105,13 +104,9 @@ class MovingTest {
                 .containsExactly(count + " | " + count);
     }
 
-    private String firn(Map<String, String> variables, int exitCode, String... arguments) throws Exception {
-        ProcessBuilder command = Server.command(List.of(arguments));
-        command.environment().put("FIRN_DATA", folder.resolve("data").toString());
-        command.environment().putAll(variables);
-        Process process = command.start();
-        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        assertThat(process.waitFor()).as(output).isEqualTo(exitCode);
-        return output;
+    private String firn(Map<String, String> variables, int exitCode, String... arguments) {
+        var all = new HashMap<>(variables);
+        all.putIfAbsent("FIRN_DATA", folder.resolve("data").toString());
+        return Server.run(exitCode, all, List.of(arguments));
     }
 }

@@ -1,6 +1,7 @@
 package firn.acceptance;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
@@ -50,6 +52,11 @@ final class Server implements AutoCloseable {
     }
 
     Server(Map<String, String> variables, String... flags) {
+        this(_ -> {}, variables, flags);
+    }
+
+    /// @param filler makes the data folder before the first start
+    Server(Consumer<Path> filler, Map<String, String> variables, String... flags) {
         this.variables = Map.copyOf(variables);
         this.flags = List.of(flags);
         try {
@@ -58,6 +65,7 @@ final class Server implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        filler.accept(data());
         start();
     }
 
@@ -86,6 +94,24 @@ final class Server implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().put("FIRN_ADMIN_PASSWORD", PASSWORD);
         return builder;
+    }
+
+    /// Runs the `firn` command to its end, and returns what it printed.
+    static String run(int exitCode, Map<String, String> variables, List<String> arguments) {
+        ProcessBuilder builder = command(arguments);
+        builder.environment().putAll(variables);
+        try {
+            Process process = builder.start();
+            String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+            assertThat(process.waitFor()).as(output).isEqualTo(exitCode);
+            return output;
+        } catch (IOException | InterruptedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    static String run(String... arguments) {
+        return run(0, Map.of(), List.of(arguments));
     }
 
     /// Starts the server, or starts it again on the same folder and port.

@@ -1,9 +1,7 @@
 package firn.acceptance;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,55 +9,17 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import net.snowflake.client.api.connection.SnowflakeConnection;
-import net.snowflake.client.api.connection.UploadStreamConfig;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /// Runs every `.slt` file through the JDBC driver, in a new database, once with JSON results and once with Arrow.
-/// `-Dslt=REGEX` runs only the files in whose path it is found. Steps are separated by blank lines:
-///
-/// ```text
-/// # A comment says where the expected answers come from.
-/// statement ok
-/// SQL
-///
-/// statement error CODE REGEX      the regex is sought in the message, whose line breaks count as blanks
-/// SQL
-///
-/// query [rowsort]                 rowsort compares the lines in any order
-/// SQL
-/// ----
-/// cell | cell                     NULL, (empty), TRUE, FALSE; a FLOAT as Java prints it
-///
-/// file STAGE PATH                 uploads the lines that follow
-/// LINES
-///
-/// describe
-/// SQL
-/// ----
-/// NAME | TYPE
-/// ```
+/// `-Dslt=REGEX` runs only the files in whose path it is found. [SqlScript] describes the format.
 class SqlLogicTest {
     private static final Path ROOT = Path.of("src/test/resources/sql");
-
-    private record Step(int line, List<String> head, String sql, List<String> expected) {
-        Step inAnyOrder() {
-            String outermost = sql;
-            for (int depth = 0; depth < 20; depth++) {
-                outermost = outermost.replaceAll("\\([^()]*\\)", "");
-            }
-            boolean isOrdered = outermost.toUpperCase(Locale.ROOT).contains("ORDER BY");
-            return head.equals(List.of("query")) && !isOrdered
-                    ? new Step(line, List.of("query", "rowsort"), sql, expected)
-                    : this;
-        }
-    }
 
     @TestFactory
     List<DynamicTest> scripts() throws IOException {
@@ -85,93 +45,10 @@ class SqlLogicTest {
 
     private static void run(Path file, String format, Server server, boolean keepsArrival)
             throws IOException, SQLException {
-        List<String> failures = new ArrayList<>();
         try (Connection connection = server.connectToNewDatabase(Map.of("JDBC_QUERY_RESULT_FORMAT", format))) {
-            for (Step step : read(file)) {
-                String failure = failure(connection, keepsArrival ? step : step.inAnyOrder());
-                if (failure != null) {
-                    failures.add("%s:%d (%s)%n%s%n%s%n"
-                            .formatted(ROOT.relativize(file), step.line(), format, step.sql(), failure));
-                }
-            }
+            SqlScript.run(file, connection, keepsArrival);
+        } catch (AssertionError failures) {
+            throw new AssertionError("As " + format + ": " + failures.getMessage(), failures);
         }
-        if (!failures.isEmpty()) {
-            throw new AssertionError(String.join("\n", failures));
-        }
-    }
-
-    private static List<Step> read(Path file) throws IOException {
-        List<String> lines = Files.readAllLines(file);
-        List<Step> steps = new ArrayList<>();
-        int start = 0;
-        while (start < lines.size()) {
-            if (lines.get(start).isEmpty() || lines.get(start).startsWith("#")) {
-                start++;
-                continue;
-            }
-            int length = lines.subList(start, lines.size()).indexOf("");
-            List<String> body = lines.subList(start + 1, length < 0 ? lines.size() : start + length);
-            int divider = body.contains("----") ? body.indexOf("----") : body.size();
-            steps.add(new Step(
-                    start + 1,
-                    List.of(lines.get(start).split(" ", 4)),
-                    String.join("\n", body.subList(0, divider)),
-                    body.subList(Math.min(divider + 1, body.size()), body.size())));
-            start += body.size() + 1;
-        }
-        return steps;
-    }
-
-    private static String failure(Connection connection, Step step) {
-        List<String> head = step.head();
-        boolean expectsError = head.size() > 2 && head.subList(0, 2).equals(List.of("statement", "error"));
-        try {
-            if (head.getFirst().equals("file")) {
-                byte[] content = (step.sql() + "\n").getBytes(UTF_8);
-                int slash = head.get(2).lastIndexOf('/');
-                connection
-                        .unwrap(SnowflakeConnection.class)
-                        .uploadStream(
-                                head.get(1),
-                                head.get(2).substring(slash + 1),
-                                new ByteArrayInputStream(content),
-                                UploadStreamConfig.builder()
-                                        .setDestPrefix(head.get(2).substring(0, slash + 1))
-                                        .setCompressData(false)
-                                        .build());
-                return null;
-            }
-            if (expectsError) {
-                Rows.execute(connection, step.sql());
-                return "expected error " + head.get(2);
-            }
-            return switch (String.join(" ", head)) {
-                case "statement ok" -> {
-                    Rows.execute(connection, step.sql());
-                    yield null;
-                }
-                case "query" -> difference(step.expected(), Rows.query(connection, step.sql()));
-                case "query rowsort" -> difference(sorted(step.expected()), sorted(Rows.query(connection, step.sql())));
-                case "describe" -> difference(step.expected(), Rows.describe(connection, step.sql()));
-                default -> "unknown kind of step: " + head;
-            };
-        } catch (SQLException e) {
-            String message = e.getMessage().replace('\n', ' ');
-            boolean matches = expectsError
-                    && e.getErrorCode() == Integer.parseInt(head.get(2))
-                    && (head.size() < 4
-                            || Pattern.compile(head.get(3)).matcher(message).find());
-            return matches ? null : "error %06d %s".formatted(e.getErrorCode(), message);
-        }
-    }
-
-    private static List<String> sorted(List<String> lines) {
-        return lines.stream().sorted().toList();
-    }
-
-    private static String difference(List<String> expected, List<String> actual) {
-        return expected.equals(actual)
-                ? null
-                : "expected:\n" + String.join("\n", expected) + "\ngot:\n" + String.join("\n", actual);
     }
 }
