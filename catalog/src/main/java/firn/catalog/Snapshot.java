@@ -212,16 +212,6 @@ public final class Snapshot {
         });
     }
 
-    /// Whether the table has taken in this file, with this content.
-    public boolean hasLoaded(long tableId, StageFile file) {
-        return database.read(handle -> handle.select("""
-                        SELECT 1 FROM load_history
-                        WHERE table_id = ? AND stage_id = ? AND path = ? AND md5 = ? AND commit_number <= ? LIMIT 1""", tableId, file.stageId(), file.path(), file.md5(), number)
-                .mapTo(int.class)
-                .findOne()
-                .isPresent());
-    }
-
     static CatalogObject object(Sealer sealer, ResultSet row) throws SQLException {
         return new CatalogObject(
                 row.getLong(1),

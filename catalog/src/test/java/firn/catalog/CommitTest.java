@@ -75,7 +75,8 @@ class CommitTest {
             Snapshot snapshot = catalog.snapshot();
             assertThat(snapshot.number()).isEqualTo(before);
             assertThat(locations(snapshot)).isEmpty();
-            assertThat(snapshot.hasLoaded(table.id(), file)).isFalse();
+            assertThat(catalog.transactions().notLoaded(null, table, List.of(file)))
+                    .containsExactly(file);
             assertThat(catalog.queries().findRequest(2, "request")).isEmpty();
             assertThat(snapshot.children(schema.id(), Namespace.RELATION)).containsExactly(table);
         }
@@ -84,7 +85,7 @@ class CommitTest {
         reopen();
         Snapshot snapshot = catalog.snapshot();
         assertThat(snapshot.changesSince(table.id(), 0).added()).containsExactly(partition(catalog, "a", 5));
-        assertThat(snapshot.hasLoaded(table.id(), file)).isTrue();
+        assertThat(catalog.transactions().notLoaded(null, table, List.of(file))).isEmpty();
         assertThat(catalog.queries().findRequest(2, "request").orElseThrow().reply())
                 .isEqualTo("reply");
         assertThat(snapshot.children(schema.id(), Namespace.RELATION)).hasSize(2);

@@ -6,8 +6,6 @@ import org.jspecify.annotations.Nullable;
 /// What a cloud's storage is reached with, by the names that SQL gives the parts. Without any, requests are
 /// anonymous: none is ever looked for in the environment.
 public record Credentials(Map<String, String> parts) {
-    public static final Credentials NONE = new Credentials(Map.of());
-
     public static final String AWS_KEY_ID = "AWS_KEY_ID";
     public static final String AWS_SECRET_KEY = "AWS_SECRET_KEY";
     public static final String AWS_TOKEN = "AWS_TOKEN";

@@ -49,8 +49,10 @@ final class GroupKeys {
             denseBits = Math.max(denseBits, bits);
         }
         List<BigInteger> cuts = maxRows < 2L * KEYS_PER_RANGE ? List.of() : cuts(spans(input, column));
+        if (cuts.isEmpty()) {
+            return List.of();
+        }
         return IntStream.rangeClosed(0, cuts.size())
-                .filter(_ -> !cuts.isEmpty())
                 .mapToObj(index -> index == 0
                         ? key + " < " + cuts.getFirst()
                         : key + " >= " + cuts.get(index - 1)

@@ -357,14 +357,14 @@ final class PlanEmitter {
     private Block with(Plan.With with, Scope outer) {
         Cte cte = new Cte(context.freshName("w"), emit(with.definition(), outer));
         ctes.put(with.cteId(), cte);
-        String hint = Plans.anyNode(with.definition(), node -> !isRepeatable(node)) ? "MATERIALIZED " : "";
+        String hint = Plans.anyNode(with.definition(), node -> !mayRunTwice(node)) ? "MATERIALIZED " : "";
         return emit(with.body(), outer)
                 .prepend(cte.name() + " AS " + hint + "(" + cte.definition().sql() + ")");
     }
 
     /// Whether the node gives the same rows each time, never fails and has no subquery. The kernel may then run it once
     /// for each reader.
-    private static boolean isRepeatable(Plan node) {
+    private static boolean mayRunTwice(Plan node) {
         return switch (node) {
             case Plan.Join join when join.kind() == Plan.JoinKind.ASOF -> false;
             case Plan.Scan _, Plan.Input _, Plan.Filter _, Plan.Project _, Plan.Join _ ->

@@ -6,7 +6,9 @@ import firn.planner.table.TableColumn;
 import firn.sql.value.Value;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +52,19 @@ public sealed interface Plan {
 
         public Scan reading(List<Field> others) {
             return new Scan(tableId, table, others, predicates, partitions, partitionsTotal);
+        }
+
+        /// The same scan, with other ids for the columns that the map has.
+        public Scan renaming(Map<Column, Column> ids) {
+            UnaryOperator<Column> rename = column -> ids.getOrDefault(column, column);
+            return reading(Expressions.map(
+                            fields,
+                            field -> new Field(
+                                    field.fieldId(), rename.apply(field.column()), field.backfill(), field.path())))
+                    .where(Expressions.map(
+                            predicates,
+                            test -> Expressions.replaceColumns(
+                                    test, column -> rename.apply(column).ref())));
         }
 
         public Scan where(List<Expression> others) {

@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 
 /// Lets a scan give its columns the ids that a projection above it would, as views and shredded paths have. The
 /// rewrites that follow then find bare scans.
@@ -47,14 +46,6 @@ final class RenameInScans {
         if (scan.fields().stream().anyMatch(field -> field.fieldId() == RowIds.FIELD_ID)) {
             return Optional.empty();
         }
-        UnaryOperator<Column> rename = column -> ids.getOrDefault(column, column);
-        return Optional.of(scan.reading(Expressions.map(
-                        scan.fields(),
-                        field -> new Plan.Field(
-                                field.fieldId(), rename.apply(field.column()), field.backfill(), field.path())))
-                .where(Expressions.map(
-                        scan.predicates(),
-                        test -> Expressions.replaceColumns(
-                                test, column -> rename.apply(column).ref()))));
+        return Optional.of(scan.renaming(ids));
     }
 }

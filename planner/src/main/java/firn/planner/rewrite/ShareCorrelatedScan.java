@@ -142,16 +142,8 @@ final class ShareCorrelatedScan {
     }
 
     private Plan.Scan copy(Plan.Scan scan) {
-        Map<Column, Expression> renamed = new HashMap<>();
-        List<Plan.Field> fields = Expressions.map(scan.fields(), field -> {
-            Column column = columns.next(field.column().type());
-            renamed.put(field.column(), column.ref());
-            return new Plan.Field(field.fieldId(), column, field.backfill(), field.path());
-        });
-        return scan.reading(fields)
-                .where(Expressions.map(
-                        scan.predicates(),
-                        test -> Expressions.replaceColumns(
-                                test, column -> renamed.getOrDefault(column, column.ref()))));
+        Map<Column, Column> ids = new HashMap<>();
+        scan.output().forEach(column -> ids.put(column, columns.next(column.type())));
+        return scan.renaming(ids);
     }
 }

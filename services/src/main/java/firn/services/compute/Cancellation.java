@@ -44,7 +44,7 @@ public final class Cancellation {
         }
     }
 
-    boolean isCanceled() {
+    public boolean isCanceled() {
         return reason != null;
     }
 

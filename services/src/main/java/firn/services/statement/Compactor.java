@@ -56,7 +56,6 @@ public final class Compactor {
     private final Map<Long, Set<String>> lastSorted = new HashMap<>();
 
     private long seenCommit;
-    private volatile boolean isStopped;
 
     public Compactor(Environment environment) {
         this.environment = environment;
@@ -73,13 +72,12 @@ public final class Compactor {
 
     /// Stops the round in progress, and all later ones.
     public void stop() {
-        isStopped = true;
         cancellation.cancel(Cancellation.canceled());
     }
 
     /// Whether the table needs no more until it changes again.
     private boolean compact(long tableId) {
-        if (isStopped) {
+        if (cancellation.isCanceled()) {
             return false;
         }
         try (var _ = catalog.pins().pin()) {
@@ -97,7 +95,7 @@ public final class Compactor {
                     ? compactUnsorted(table, partitions)
                     : cluster(table, partitions);
         } catch (RuntimeException failure) {
-            if (!isStopped) {
+            if (!cancellation.isCanceled()) {
                 LOG.warn("Table {} was not compacted", tableId, failure);
             }
             return false;

@@ -237,8 +237,6 @@ public sealed interface FileFormat {
 
     /// The vectorized scanner overrides BINARY_AS_TEXT and USE_LOGICAL_TYPE.
     record Parquet(Map<FormatOption, List<String>> written) implements FileFormat {
-        public static final Parquet DEFAULTS = new Parquet(Map.of());
-
         public boolean useVectorizedScanner() {
             return flag(FormatOption.USE_VECTORIZED_SCANNER);
         }

@@ -10,6 +10,7 @@ import firn.sql.SqlException;
 import firn.storage.DigestedObject;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// The outcome of a [Task].
@@ -25,6 +26,11 @@ public sealed interface Reply
                 Reply.Measured,
                 Reply.Failed,
                 Reply.Question {
+    /// The items of several replies of one kind, in order.
+    static <R extends Reply, T> List<T> all(List<Reply> replies, Class<R> kind, Function<R, List<T>> items) {
+        return replies.stream().map(kind::cast).map(items).flatMap(List::stream).toList();
+    }
+
     /// Durable partitions, in the order of their rows. None is empty.
     record Written(List<Partition> partitions) implements Reply {
         public long rowCount() {
@@ -41,11 +47,7 @@ public sealed interface Reply
     /// The partitions of a load, as in [Written].
     ///
     /// @param files one for each of the task's files
-    record Loaded(List<Partition> partitions, List<FileOutcome> files) implements Reply {
-        public List<Long> rowCounts() {
-            return files.stream().map(FileOutcome::rowsLoaded).toList();
-        }
-    }
+    record Loaded(List<Partition> partitions, List<FileOutcome> files) implements Reply {}
 
     record Exported(List<Blob> blobs) implements Reply {}
 

@@ -8,11 +8,7 @@ final class Piece {
     ///
     /// @param file its index in the task
     /// @param skippedBytes those of the skipped lines, if it starts the file
-    record Segment(int file, int start, int end, boolean startsFile, long skippedBytes) {
-        Segment(int file, int start, int end, boolean startsFile) {
-            this(file, start, end, startsFile, 0);
-        }
-    }
+    record Segment(int file, int start, int end, boolean startsFile, long skippedBytes) {}
 
     private final byte[] bytes;
     private final List<Segment> segments;

@@ -46,15 +46,13 @@ public final class Coordinator {
     }
 
     public static Reply run(Task task, Driver driver, Supplier<Nodes.Job> jobs, int nodes, Prices prices) {
-        Task.Planned planned = task instanceof Task.Planned own ? own : null;
-        boolean mayGain = planned == null
-                ? task instanceof Task.Load
-                : Distribution.mayGain(planned.plan().root(), prices);
+        boolean mayGain = task instanceof Task.Planned planned
+                ? Distribution.mayGain(planned.plan().root(), prices)
+                : task instanceof Task.Load;
         if (mayGain) {
-            Settings settings =
-                    planned == null ? Settings.DEFAULTS : planned.plan().settings();
-            try (var stages = new StageRunner(
-                    driver, jobs.get(), nodes, settings, planned == null ? Map.of() : planned.inputs())) {
+            try (StageRunner stages = task instanceof Task.Planned planned
+                    ? new StageRunner(driver, jobs.get(), nodes, planned.plan().settings(), planned.inputs())
+                    : new StageRunner(driver, jobs.get(), nodes, Settings.DEFAULTS, Map.of())) {
                 return new Coordinator(driver, nodes, prices, stages).run(task);
             } catch (Nodes.Unavailable _) {
                 LOG.log(Level.WARNING, "The cluster gives no node, so a statement runs in the driver");
@@ -83,7 +81,7 @@ public final class Coordinator {
                 LoadOnNodes.run(load, stages, distribution.buckets()).orElseGet(() -> driver.run(load));
             case Task.Unload unload
             when hasManyFiles(unload) ->
-                new Reply.Unloaded(all(scatter(unload), Reply.Unloaded.class, Reply.Unloaded::files));
+                new Reply.Unloaded(Reply.all(scatter(unload), Reply.Unloaded.class, Reply.Unloaded::files));
             case Task.Planned other ->
                 stages.run(distribution.gather(other.plan().root()), other, List.of())
                         .getFirst();
@@ -99,15 +97,11 @@ public final class Coordinator {
     }
 
     private Reply.Written write(Task.Write task) {
-        return new Reply.Written(all(scatter(task), Reply.Written.class, Reply.Written::partitions));
+        return new Reply.Written(Reply.all(scatter(task), Reply.Written.class, Reply.Written::partitions));
     }
 
     private List<Reply> scatter(Task.Planned task) {
         Fragment last = distribution.scatter(task.plan().root(), Prices.WRITE_VALUE);
         return stages.run(last, task, stages.shares(last, true));
-    }
-
-    static <R, T> List<T> all(List<Reply> replies, Class<R> kind, Function<R, List<T>> items) {
-        return replies.stream().map(kind::cast).map(items).flatMap(List::stream).toList();
     }
 }

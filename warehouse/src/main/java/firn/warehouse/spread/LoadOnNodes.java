@@ -31,8 +31,8 @@ final class LoadOnNodes {
             return new Nodes.Assignment(-1, Wire.encode(new Order(part, List.of(), List.of()), Order.class), List.of());
         }));
         return Optional.of(new Reply.Loaded(
-                Coordinator.all(replies, Reply.Loaded.class, Reply.Loaded::partitions),
-                Coordinator.all(replies, Reply.Loaded.class, Reply.Loaded::files)));
+                Reply.all(replies, Reply.Loaded.class, Reply.Loaded::partitions),
+                Reply.all(replies, Reply.Loaded.class, Reply.Loaded::files)));
     }
 
     /// Only the driver reaches sequences, and the folders of the server's machine.

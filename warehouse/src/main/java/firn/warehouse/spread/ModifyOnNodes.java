@@ -76,8 +76,8 @@ record ModifyOnNodes(int nodes, Prices prices, StageRunner stages, Distribution 
         replies.forEach(reply ->
                 ((Reply.Modified) reply).counts().forEach((action, count) -> counts.merge(action, count, Long::sum)));
         return new Reply.Modified(
-                Coordinator.all(replies, Reply.Modified.class, Reply.Modified::added),
-                Coordinator.all(replies, Reply.Modified.class, Reply.Modified::removed),
+                Reply.all(replies, Reply.Modified.class, Reply.Modified::added),
+                Reply.all(replies, Reply.Modified.class, Reply.Modified::removed),
                 counts);
     }
 

@@ -204,7 +204,8 @@ class CsvLoadTest {
         byte[] badChecksum = one.clone();
         badChecksum[one.length - 6] ^= 1;
 
-        assertThat(warehouse.load(NUMBERED, DEFAULTS, List.of(one, two)).rowCounts())
+        assertThat(warehouse.load(NUMBERED, DEFAULTS, List.of(one, two)).files())
+                .extracting(FileOutcome::rowsLoaded)
                 .containsExactly(1L, 2L);
         for (byte[] damaged : List.of(
                 badChecksum,
@@ -245,7 +246,10 @@ class CsvLoadTest {
         Reply.Loaded loaded = warehouse.load(NUMBERED, csv(options -> options.skipHeader = 1), files);
 
         assertThat(loaded.partitions()).hasSize(1);
-        assertThat(loaded.rowCounts()).hasSize(50).startsWith(1L, 1L, 1L, 0L, 1L);
+        assertThat(loaded.files())
+                .extracting(FileOutcome::rowsLoaded)
+                .hasSize(50)
+                .startsWith(1L, 1L, 1L, 0L, 1L);
         assertThat(warehouse.rows(scan(NUMBERED, loaded.partitions())))
                 .hasSize(49)
                 .endsWith(row(49, "x"));
@@ -318,7 +322,7 @@ class CsvLoadTest {
     private List<List<Value>> load(List<TableColumn> columns, FileFormat format, String text) {
         Reply.Loaded loaded = warehouse.load(columns, format, List.of(text.getBytes(UTF_8)));
         List<List<Value>> rows = warehouse.rows(scan(columns, loaded.partitions()));
-        assertThat(loaded.rowCounts()).containsExactly((long) rows.size());
+        assertThat(loaded.files()).extracting(FileOutcome::rowsLoaded).containsExactly((long) rows.size());
         return rows;
     }
 

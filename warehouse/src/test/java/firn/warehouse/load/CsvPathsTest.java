@@ -177,7 +177,7 @@ class CsvPathsTest {
         if (bytes.length == 0) {
             return false;
         }
-        Piece piece = new Piece(bytes, List.of(new Piece.Segment(0, 0, bytes.length, true)));
+        Piece piece = new Piece(bytes, List.of(new Piece.Segment(0, 0, bytes.length, true, 0)));
         LoadPlan plan = LocalWarehouse.plainLoad(columns, options);
         Reading reading = new Reading(
                 List.of(),
