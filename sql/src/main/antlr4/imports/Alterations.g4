@@ -16,7 +16,7 @@ alteration
     | (ADD | REMOVE | SET) (ACCOUNTS | ACCOUNT) '=' objectName (',' objectName)* option*  # changeAccounts
     | WORD MANAGED ACCESS                                                                 # manageAccess
     | SET option (','? option)*                                                           # setProperties
-    | ((ADD | DROP | SET | UNSET | ALTER | MODIFY) otherFeature | (SET | UNSET) TAG | otherListChange | WORD)
+    | ((ADD | DROP | SET | UNSET | ALTER | MODIFY) otherFeature | (SET | UNSET) (TAG | CONTACT) | otherListChange | WORD)
         remainder                                                                         # otherAlteration
     | ADD COLUMN? (addedColumns | '(' addedColumns ')')                                   # addColumns
     | DROP COLUMN? ifExists? (identifier (',' COLUMN? identifier)* | identifierList)      # dropColumns
@@ -49,6 +49,7 @@ propertyName: WORD | COMMENT;
 otherFeature
     : ALL? ROW ACCESS
     | (JOIN | WORD) POLICY
+    | WORD OPTIMIZATION
     | WORD WORD (ON | FUNCTION | POLICY)
     | CONSTRAINT identifier (NOT | WORD | '(')
     | PRIMARY KEY

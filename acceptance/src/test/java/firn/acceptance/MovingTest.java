@@ -49,7 +49,8 @@ class MovingTest {
             remote.putAll(key);
             remote.put("FIRN_CATALOG", postgres.url(postgres.createDatabase()));
             remote.put("FIRN_CATALOG_PASSWORD", Postgres.PASSWORD);
-            firn(remote, 0, "restore", "--from", backups);
+            assertThat(firn(remote, 0, "restore", "--from", backups))
+                    .contains("--root-key " + key.get("FIRN_ROOT_KEY"));
             String bucket = remote.get("FIRN_STORAGE") + "-backups";
 
             try (var server = new Server(remote);

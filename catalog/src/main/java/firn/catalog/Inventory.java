@@ -61,7 +61,7 @@ public final class Inventory {
                         .mapTo(long.class)
                         .list())
                 .stream()
-                .map(id -> lastName(id).isEmpty() ? "a user's stage" : String.join(".", lastName(id)))
+                .map(id -> lastName(id).isEmpty() ? "@~ of a user" : String.join(".", lastName(id)))
                 .sorted()
                 .toList();
     }

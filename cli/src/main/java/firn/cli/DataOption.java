@@ -68,6 +68,11 @@ final class DataOption {
         return path;
     }
 
+    /// What another command must be given to use the same root key, after a blank; nothing for the default.
+    String rootKeyFlag() {
+        return rootKey == null || rootKey.isEmpty() ? "" : " --root-key " + rootKey;
+    }
+
     RootKey rootKey() {
         return rootKey == null || rootKey.isEmpty()
                 ? new RootKeyFile(DataFolder.rootKey(path))

@@ -41,10 +41,11 @@ final class RestoreCommand implements Callable<Integer> {
             Tally restored = Backup.restore(
                     backups, manifest, data.rootKey(), data.catalog(), data.store(), InstantSource.system());
             System.out.printf(
-                    "Restored backup %s, with %s. Start it with: firn serve --data %s%s%n",
+                    "Restored backup %s, with %s. Start it with: firn serve --data %s%s%s%n",
                     manifest.id(),
                     restored,
                     folder.root(),
+                    data.rootKeyFlag(),
                     data.isRemote() ? ", and the same catalog and storage" : "");
             return CommandLine.ExitCode.OK;
         }

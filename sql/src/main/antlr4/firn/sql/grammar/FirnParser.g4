@@ -46,6 +46,7 @@ statement
         (LIMIT NUMBER)?                                                                           # showGrants
     | SHOW TERSE? showKind HISTORY? (LIKE like=string)? showScope? (STARTS WITH prefix=string)?
         (LIMIT NUMBER (FROM from=string)?)? (WITH WORD remainder)?                                # show
+    // Parsed only to be refused by name.
     | ((ALTER | DROP | UNDROP | DESCRIBE | DESC) otherKind
         | SHOW TERSE? otherShowKind remainder)                                                    # otherObject
 

@@ -66,7 +66,13 @@ class RefusalTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " ==> ", quoteCharacter = '`', textBlock = """
             alter table t add row access policy p on (a) ==> ALTER TABLE ADD ROW ACCESS
-            alter table t add search optimization on equality(a) ==> ALTER TABLE ADD SEARCH OPTIMIZATION ON
+            alter table t add search optimization on equality(a) ==> ALTER TABLE ADD SEARCH OPTIMIZATION
+            alter table t add search optimization ==> ALTER TABLE ADD SEARCH OPTIMIZATION
+            alter table t drop search optimization ==> ALTER TABLE DROP SEARCH OPTIMIZATION
+            describe search optimization on t ==> DESCRIBE SEARCH OPTIMIZATION
+            alter table t set contact steward = c ==> ALTER TABLE SET CONTACT
+            alter schema s unset contact steward ==> ALTER SCHEMA UNSET CONTACT
+            create application role r ==> CREATE APPLICATION ROLE
             alter table t set tag a = 'b' ==> ALTER TABLE SET TAG
             alter table t alter constraint k rely ==> ALTER TABLE ALTER CONSTRAINT
             alter table t modify column a set masking policy p ==> SET MASKING POLICY
