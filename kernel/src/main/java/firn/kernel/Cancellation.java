@@ -1,7 +1,6 @@
 package firn.kernel;
 
 import firn.sql.DeepStack;
-import firn.sql.ErrorCode;
 import firn.sql.SqlException;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -21,28 +20,26 @@ public final class Cancellation {
 
     private static final AtomicLong TASKS = new AtomicLong();
 
-    private record Reason(ErrorCode errorCode, String message) {}
-
     private final long task = TASKS.incrementAndGet();
-    private final AtomicReference<@Nullable Reason> reason = new AtomicReference<>();
+    private final AtomicReference<@Nullable SqlException> reason = new AtomicReference<>();
     private final Set<Statement> running = ConcurrentHashMap.newKeySet();
 
     public void cancel() {
-        cancel(ErrorCode.CANCELED, "SQL execution canceled");
+        cancel(SqlException.canceled());
     }
 
     /// Returns at once. The first reason stands.
-    public void cancel(ErrorCode errorCode, String message) {
-        if (reason.compareAndSet(null, new Reason(errorCode, message)) && !running.isEmpty()) {
+    public void cancel(SqlException why) {
+        if (reason.compareAndSet(null, why) && !running.isEmpty()) {
             INTERRUPTERS.newThread(this::interruptUntilStopped).start();
         }
     }
 
     /// Throws the reason, if the task has been cancelled. Long work in Java calls this often.
     public void check() {
-        Reason why = reason.get();
+        SqlException why = reason.get();
         if (why != null) {
-            throw new SqlException(why.errorCode(), why.message());
+            throw new SqlException(why.errorCode(), String.valueOf(why.getMessage()));
         }
     }
 

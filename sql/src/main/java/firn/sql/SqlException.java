@@ -32,6 +32,17 @@ public final class SqlException extends RuntimeException {
         return compilation(ErrorCode.UNSUPPORTED_FEATURE, position, "Unsupported feature '%s'.".formatted(feature));
     }
 
+    public static SqlException canceled() {
+        return new SqlException(ErrorCode.CANCELED, "SQL execution canceled");
+    }
+
+    public static SqlException timedOut(long seconds) {
+        return new SqlException(
+                ErrorCode.STATEMENT_TIMEOUT,
+                "Statement reached its statement or warehouse timeout of %d second(s) and was canceled."
+                        .formatted(seconds));
+    }
+
     public ErrorCode errorCode() {
         return errorCode;
     }

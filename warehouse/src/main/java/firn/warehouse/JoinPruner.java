@@ -5,6 +5,7 @@ import firn.planner.function.Terms;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
+import firn.planner.plan.FreshColumns;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Primitive;
 import firn.planner.plan.Reducer;
@@ -79,15 +80,14 @@ final class JoinPruner {
                 return new Expression.InList(probe, keys);
             }
         }
-        int freeId =
-                filter.source().output().stream().mapToInt(Column::id).max().orElseThrow() + 1;
+        var columns = new FreshColumns(filter.source());
         List<Expression> ends = literals(new Plan.Aggregate(
                 filter.source(),
                 List.of(),
                 List.of(),
                 List.of(
-                        new Plan.Measure(new Column(freeId, key.type()), Reduction.of(Reducer.MIN, key.ref())),
-                        new Plan.Measure(new Column(freeId + 1, key.type()), Reduction.of(Reducer.MAX, key.ref())))));
+                        new Plan.Measure(columns.next(key.type()), Reduction.of(Reducer.MIN, key.ref())),
+                        new Plan.Measure(columns.next(key.type()), Reduction.of(Reducer.MAX, key.ref())))));
         return Terms.and(
                 Terms.operation(Primitive.GREATER_OR_EQUAL, DataType.BOOLEAN, probe, ends.getFirst()),
                 Terms.operation(Primitive.LESS_OR_EQUAL, DataType.BOOLEAN, probe, ends.getLast()));

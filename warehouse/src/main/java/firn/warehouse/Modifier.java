@@ -1,6 +1,7 @@
 package firn.warehouse;
 
 import firn.kernel.Batch;
+import firn.kernel.Cuts;
 import firn.kernel.KernelSession;
 import firn.kernel.RowSink;
 import firn.kernel.emit.StagedTable;
@@ -71,20 +72,10 @@ final class Modifier implements RowSink {
 
     /// Each batch becomes one partition, so small ones are merged on the way. One with no row left is not read at all.
     private List<List<Partition>> batches(List<Partition> touched) {
-        List<List<Partition>> batches = new ArrayList<>();
-        long room = 0;
-        for (Partition partition : touched) {
-            if (deletions.getOrDefault(RowIds.first(partition), 0L) == partition.rowCount()) {
-                continue;
-            }
-            if (partition.sizeBytes() > room) {
-                batches.add(new ArrayList<>());
-                room = workshop.sizes().partitionBytes() / 4;
-            }
-            batches.getLast().add(partition);
-            room -= partition.sizeBytes();
-        }
-        return batches;
+        List<Partition> surviving = touched.stream()
+                .filter(partition -> deletions.getOrDefault(RowIds.first(partition), 0L) != partition.rowCount())
+                .toList();
+        return Cuts.atMost(surviving, Partition::sizeBytes, workshop.sizes().partitionBytes() / 4);
     }
 
     private List<Partition> rewrite(List<Partition> batch) {

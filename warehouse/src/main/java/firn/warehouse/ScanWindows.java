@@ -1,7 +1,9 @@
 package firn.warehouse;
 
+import firn.kernel.Cuts;
 import firn.kernel.emit.StagedTable;
 import firn.planner.plan.Column;
+import firn.planner.plan.FreshColumns;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.table.Partition;
@@ -18,7 +20,6 @@ final class ScanWindows {
     private final PartitionCache cache;
     private final PlanRunner runner;
     private final Map<String, StagedTable> inputs;
-    private int lastColumnId;
 
     /// @param inputs gains the windows' tables
     ScanWindows(PlanRunner runner, Map<String, StagedTable> inputs) {
@@ -35,11 +36,10 @@ final class ScanWindows {
 
     /// The same rows, from a plan whose remaining scans fit the cache together.
     Plan fit(Plan plan) {
-        Plans.forEachNode(
-                plan, node -> node.output().forEach(column -> lastColumnId = Math.max(lastColumnId, column.id())));
+        var columns = new FreshColumns(plan);
         long tooLarge = smallestScanToStage(plan);
         return Plans.transform(
-                plan, node -> node instanceof Plan.Scan scan && bytes(scan) >= tooLarge ? stage(scan) : node);
+                plan, node -> node instanceof Plan.Scan scan && bytes(scan) >= tooLarge ? stage(scan, columns) : node);
     }
 
     private long smallestScanToStage(Plan plan) {
@@ -55,7 +55,7 @@ final class ScanWindows {
         return Long.MAX_VALUE;
     }
 
-    private Plan stage(Plan.Scan scan) {
+    private Plan stage(Plan.Scan scan, FreshColumns columns) {
         List<Plan> windows = new ArrayList<>();
         for (List<Partition> files : windows(scan.partitions())) {
             Plan.Scan window = scan.of(files);
@@ -63,7 +63,7 @@ final class ScanWindows {
             String name = "\0window" + inputs.size();
             inputs.put(name, runner.runPinned(window, Demand.of(files), inputs, runner.session()::stage));
             List<Column> output = scan.output().stream()
-                    .map(column -> new Column(++lastColumnId, column.type()))
+                    .map(column -> columns.next(column.type()))
                     .toList();
             windows.add(new Plan.Input(name, output));
         }
@@ -74,18 +74,8 @@ final class ScanWindows {
 
     /// Each takes up to half the cache, which leaves room for other queries.
     private List<List<Partition>> windows(List<Partition> partitions) {
-        List<List<Partition>> windows = new ArrayList<>();
-        long room = 0;
-        for (Partition partition : partitions) {
-            long bytes = Demand.of(List.of(partition)).bytes();
-            if (bytes > room) {
-                windows.add(new ArrayList<>());
-                room = cache.capacityBytes() / 2;
-            }
-            windows.getLast().add(partition);
-            room -= bytes;
-        }
-        return windows;
+        return Cuts.atMost(
+                partitions, partition -> Demand.of(List.of(partition)).bytes(), cache.capacityBytes() / 2);
     }
 
     private static long bytes(Plan.Scan scan) {

@@ -14,8 +14,8 @@ import firn.planner.plan.Plan;
 import firn.planner.plan.QueryPlan;
 import firn.planner.plan.ResultColumn;
 import firn.planner.table.CounterSource;
-import firn.sql.ErrorCode;
 import firn.sql.Settings;
+import firn.sql.SqlException;
 import firn.sql.value.Value;
 import firn.sql.variant.Variant;
 import firn.storage.ObjectStore;
@@ -130,10 +130,7 @@ public final class SmallKernel implements ConstantEvaluator, AutoCloseable {
     private QueryResult inSession(
             Kernel current, Cancellation cancellation, Duration limit, Function<KernelSession, QueryResult> work) {
         Future<?> timeout = timer.schedule(
-                () -> cancellation.cancel(
-                        ErrorCode.STATEMENT_TIMEOUT,
-                        "Statement reached its statement or warehouse timeout of %d second(s) and was canceled."
-                                .formatted(limit.toSeconds())),
+                () -> cancellation.cancel(SqlException.timedOut(limit.toSeconds())),
                 limit.toMillis(),
                 TimeUnit.MILLISECONDS);
         try (KernelSession session = current.openSession(cancellation)) {

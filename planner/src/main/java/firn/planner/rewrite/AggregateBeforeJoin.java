@@ -4,6 +4,7 @@ import firn.planner.function.Terms;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
+import firn.planner.plan.FreshColumns;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.Primitive;
@@ -20,7 +21,7 @@ import java.util.Set;
 
 /// Where each row of a table is outer-joined to many of another only to count or sum them, aggregates those by their
 /// key first. The kernel does so for inner joins alone.
-record AggregateBeforeJoin(PathTracer.NewColumns columns) {
+record AggregateBeforeJoin(FreshColumns columns) {
     private static final int MIN_ROWS_PER_KEY = 4;
     private static final Set<Reducer> DIVISIBLE = Set.of(Reducer.COUNT, Reducer.SUM, Reducer.MIN, Reducer.MAX);
 
@@ -28,7 +29,7 @@ record AggregateBeforeJoin(PathTracer.NewColumns columns) {
         if (!Plans.anyNode(plan, node -> node instanceof Plan.Join join && join.kind() == Plan.JoinKind.LEFT)) {
             return plan;
         }
-        var rewrite = new AggregateBeforeJoin(new PathTracer.NewColumns(plan));
+        var rewrite = new AggregateBeforeJoin(new FreshColumns(plan));
         return Plans.transform(
                 plan,
                 node -> node instanceof Plan.Aggregate aggregate && aggregate.input() instanceof Plan.Join join

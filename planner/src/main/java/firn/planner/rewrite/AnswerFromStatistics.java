@@ -5,6 +5,7 @@ import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expression.Literal;
 import firn.planner.plan.Expressions;
+import firn.planner.plan.FreshColumns;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.Primitive;
@@ -25,9 +26,9 @@ import java.util.stream.IntStream;
 
 /// Takes COUNT, MIN, MAX and exact SUM from the statistics of the partitions whose rows all pass a scan's predicates,
 /// and reads only the others.
-record AnswerFromStatistics(Settings settings, PathTracer.NewColumns columns) {
+record AnswerFromStatistics(Settings settings, FreshColumns columns) {
     static Plan apply(Plan plan, Settings settings) {
-        var rewrite = new AnswerFromStatistics(settings, new PathTracer.NewColumns(plan));
+        var rewrite = new AnswerFromStatistics(settings, new FreshColumns(plan));
         return Plans.transform(
                 plan,
                 node -> node instanceof Plan.Aggregate aggregate

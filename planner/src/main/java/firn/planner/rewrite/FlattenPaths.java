@@ -5,6 +5,7 @@ import firn.planner.function.VariantPaths.Items;
 import firn.planner.function.VariantPaths.Path;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
+import firn.planner.plan.FreshColumns;
 import firn.planner.plan.Plan;
 import firn.sql.type.DataType;
 import firn.sql.variant.Variant;
@@ -18,10 +19,10 @@ import java.util.Optional;
 /// Turns a path on FLATTEN's VALUE into one more list of the unnest. So no element is read by itself, and
 /// [ReadShreds] can find the list stored.
 final class FlattenPaths implements PathTracer.Rule {
-    private final PathTracer.NewColumns columns;
+    private final FreshColumns columns;
     private final Map<Column, Map<List<Variant>, Column>> wanted = new HashMap<>();
 
-    private FlattenPaths(PathTracer.NewColumns columns) {
+    private FlattenPaths(FreshColumns columns) {
         this.columns = columns;
     }
 

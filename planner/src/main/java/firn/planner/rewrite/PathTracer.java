@@ -5,9 +5,9 @@ import firn.planner.function.VariantPaths.Path;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
+import firn.planner.plan.FreshColumns;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
-import firn.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -69,43 +69,18 @@ final class PathTracer {
         Plan widen(Plan node);
     }
 
-    /// Hands out columns whose ids lie above all of the binder's.
-    static final class NewColumns {
-        private static final int FIRST_ID = 1 << 28;
-
-        private final int firstId;
-        private int nextId;
-
-        NewColumns(Plan plan) {
-            int[] last = {FIRST_ID};
-            Plans.forEachNode(plan, node -> node.output().forEach(column -> last[0] = Math.max(last[0], column.id())));
-            firstId = last[0] + 1;
-            nextId = firstId;
-        }
-
-        Column next(DataType type) {
-            return new Column(nextId++, type);
-        }
-
-        private List<Column> among(Plan plan) {
-            return plan.output().stream()
-                    .filter(column -> column.id() >= firstId)
-                    .toList();
-        }
-    }
-
     private record Traced(Plan plan, Map<Column, Expression> meanings) {}
 
     private final Rule rule;
-    private final NewColumns columns;
+    private final FreshColumns columns;
 
-    private PathTracer(Rule rule, NewColumns columns) {
+    private PathTracer(Rule rule, FreshColumns columns) {
         this.rule = rule;
         this.columns = columns;
     }
 
-    static Plan apply(Plan plan, Function<NewColumns, Rule> rule) {
-        NewColumns columns = new NewColumns(plan);
+    static Plan apply(Plan plan, Function<FreshColumns, Rule> rule) {
+        FreshColumns columns = new FreshColumns(plan);
         PathTracer tracer = new PathTracer(rule.apply(columns), columns);
         return tracer.widenInside(tracer.trace(plan, Map.of()).plan());
     }

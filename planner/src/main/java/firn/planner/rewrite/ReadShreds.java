@@ -8,6 +8,7 @@ import firn.planner.function.VariantPaths.Path;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
+import firn.planner.plan.FreshColumns;
 import firn.planner.plan.Origin;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Primitive;
@@ -50,11 +51,11 @@ final class ReadShreds implements PathTracer.Rule {
         }
     }
 
-    private final PathTracer.NewColumns columns;
+    private final FreshColumns columns;
     private final Settings settings;
     private final Map<Column, ShreddedColumn> variants = new HashMap<>();
 
-    private ReadShreds(PathTracer.NewColumns columns, Settings settings) {
+    private ReadShreds(FreshColumns columns, Settings settings) {
         this.columns = columns;
         this.settings = settings;
     }

@@ -3,6 +3,7 @@ package firn.planner.rewrite;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
+import firn.planner.plan.FreshColumns;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.Primitive;
@@ -19,14 +20,14 @@ import java.util.stream.Stream;
 final class ShareCorrelatedScan {
     private static final int MIN_SIZE_RATIO = 8;
 
-    private final PathTracer.NewColumns columns;
+    private final FreshColumns columns;
     private int lastCteId;
 
     /// A join of two scans by one of its equalities.
     private record Pair(Plan.Scan large, Plan.Field largeKey, Plan.Scan small, Column smallKey) {}
 
     private ShareCorrelatedScan(Plan plan) {
-        columns = new PathTracer.NewColumns(plan);
+        columns = new FreshColumns(plan);
         Plans.forEachNode(
                 plan,
                 node -> lastCteId = Math.max(

@@ -5,6 +5,7 @@ import firn.planner.function.Terms;
 import firn.planner.function.VariantPaths;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
+import firn.planner.plan.FreshColumns;
 import firn.planner.plan.Origin;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Primitive;
@@ -28,10 +29,10 @@ import java.util.stream.Stream;
 /// Computes reads of paths for some partitions together. A part that a partition lacks reads as NULL there, so any
 /// partitions can be one group; those that store the paths alike give the plainest expressions.
 final class ShredGroup {
-    private final PathTracer.NewColumns columns;
+    private final FreshColumns columns;
     private final Map<Part, Plan.Field> fields = new LinkedHashMap<>();
 
-    ShredGroup(PathTracer.NewColumns columns) {
+    ShredGroup(FreshColumns columns) {
         this.columns = columns;
     }
 

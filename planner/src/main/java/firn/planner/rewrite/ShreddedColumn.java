@@ -2,6 +2,7 @@ package firn.planner.rewrite;
 
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
+import firn.planner.plan.FreshColumns;
 import firn.planner.plan.Plan;
 import firn.planner.rewrite.PathLayout.Stored;
 import firn.planner.table.Partition;
@@ -33,7 +34,7 @@ final class ShreddedColumn {
                 .stored();
     }
 
-    Expression read(PathRead read, PathTracer.NewColumns columns) {
+    Expression read(PathRead read, FreshColumns columns) {
         return reads.computeIfAbsent(read, _ -> columns.next(read.resultType())).ref();
     }
 

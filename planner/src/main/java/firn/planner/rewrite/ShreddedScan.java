@@ -1,6 +1,7 @@
 package firn.planner.rewrite;
 
 import firn.planner.plan.Expressions;
+import firn.planner.plan.FreshColumns;
 import firn.planner.plan.Plan;
 import firn.planner.rewrite.PathLayout.Stored;
 import firn.planner.table.Partition;
@@ -15,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /// Turns a scan into a union of groups of partitions, each of which stores the wanted paths alike.
-record ShreddedScan(Plan.Scan scan, List<ShreddedColumn> variants, PathTracer.NewColumns columns) {
+record ShreddedScan(Plan.Scan scan, List<ShreddedColumn> variants, FreshColumns columns) {
     /// The kernel plans each group apart, so the rarest layouts share the last one.
     private static final int MAX_GROUPS = 32;
 

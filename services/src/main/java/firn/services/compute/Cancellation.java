@@ -1,6 +1,5 @@
 package firn.services.compute;
 
-import firn.sql.ErrorCode;
 import firn.sql.SqlException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -22,17 +21,6 @@ public final class Cancellation {
 
     private volatile @Nullable SqlException reason;
     private @Nullable Runnable stopStep;
-
-    public static SqlException canceled() {
-        return new SqlException(ErrorCode.CANCELED, "SQL execution canceled");
-    }
-
-    public static SqlException timedOut(long seconds) {
-        return new SqlException(
-                ErrorCode.STATEMENT_TIMEOUT,
-                "Statement reached its statement or warehouse timeout of %d second(s) and was canceled."
-                        .formatted(seconds));
-    }
 
     /// Does not wait. The first reason stands.
     public synchronized void cancel(SqlException why) {
@@ -88,7 +76,7 @@ public final class Cancellation {
         if (seconds <= 0) {
             return work.get();
         }
-        Future<?> alarm = TIMER.schedule(() -> cancel(timedOut(seconds)), seconds, TimeUnit.SECONDS);
+        Future<?> alarm = TIMER.schedule(() -> cancel(SqlException.timedOut(seconds)), seconds, TimeUnit.SECONDS);
         try {
             return work.get();
         } finally {

@@ -127,7 +127,7 @@ final class HostedWarehouse {
                     suspend(new Cause(Reason.WAREHOUSE_SUSPEND, order.initiator()));
                 }
             }
-            case ABORT -> abort(Cancellation.canceled());
+            case ABORT -> abort(SqlException.canceled());
             case RESIZE -> isConsistent = false;
             case REPORT, REFRESH -> {}
         }

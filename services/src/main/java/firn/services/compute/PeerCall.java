@@ -50,7 +50,7 @@ final class PeerCall {
 
     private synchronized void hangUp() {
         hasHungUp = true;
-        turn.cancel(Cancellation.canceled());
+        turn.cancel(SqlException.canceled());
         received.add(END);
     }
 
@@ -140,7 +140,7 @@ final class PeerCall {
             return message;
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
-            throw Cancellation.canceled();
+            throw SqlException.canceled();
         }
     }
 }

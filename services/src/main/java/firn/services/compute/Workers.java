@@ -1,6 +1,7 @@
 package firn.services.compute;
 
 import firn.planner.table.CounterSource;
+import firn.sql.SqlException;
 import firn.warehouse.api.WarehouseConfig;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -35,7 +36,7 @@ final class Workers implements AutoCloseable {
 
     synchronized Worker take() {
         if (closed) {
-            throw Cancellation.canceled();
+            throw SqlException.canceled();
         }
         stopDeadSpares();
         return spares.isEmpty() ? new Worker(config, counters) : spares.removeFirst();

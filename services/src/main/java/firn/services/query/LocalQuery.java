@@ -96,7 +96,7 @@ final class LocalQuery extends Query {
 
     @Override
     public void cancel() {
-        cancel(Cancellation.canceled());
+        cancel(SqlException.canceled());
     }
 
     void cancel(SqlException reason) {

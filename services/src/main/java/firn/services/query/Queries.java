@@ -3,7 +3,6 @@ package firn.services.query;
 import firn.catalog.QueryClaims;
 import firn.catalog.QueryStore;
 import firn.catalog.Session;
-import firn.services.compute.Cancellation;
 import firn.services.statement.Environment;
 import firn.sql.ErrorCode;
 import firn.sql.SessionParameter;
@@ -58,7 +57,7 @@ public final class Queries implements AutoCloseable {
                                 .formatted(StatementThreads.MAX_QUEUED)));
             }
         } catch (RuntimeException | Error failure) {
-            query.cancel(Cancellation.canceled());
+            query.cancel(SqlException.canceled());
             throw failure;
         }
         return query;

@@ -5,10 +5,10 @@ import firn.catalog.QueryClaims;
 import firn.catalog.QueryStore;
 import firn.catalog.Session;
 import firn.services.audit.Journal;
-import firn.services.compute.Cancellation;
 import firn.services.reply.Outcome;
 import firn.services.reply.StoredOutcome;
 import firn.services.transaction.TransactionManager;
+import firn.sql.SqlException;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -122,7 +122,7 @@ final class SharedRegistry extends QueryRegistry {
                                         session.user().id(),
                                         session.id(),
                                         requestId),
-                                StoredOutcome.write(Outcome.Failure.of(Cancellation.canceled())));
+                                StoredOutcome.write(Outcome.Failure.of(SqlException.canceled())));
                     }
                     return known;
                 })

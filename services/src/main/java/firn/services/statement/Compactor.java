@@ -72,7 +72,7 @@ public final class Compactor {
 
     /// Stops the round in progress, and all later ones.
     public void stop() {
-        cancellation.cancel(Cancellation.canceled());
+        cancellation.cancel(SqlException.canceled());
     }
 
     /// Whether the table needs no more until it changes again.

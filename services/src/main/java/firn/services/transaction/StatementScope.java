@@ -301,8 +301,7 @@ public final class StatementScope implements AutoCloseable {
     }
 
     /// Returns why the transaction can never commit. A failure of the catalog or of this server is thrown, and leaves
-    /// it
-    /// open.
+    /// it open.
     private @Nullable SqlException tryCommit(Runnable commit) {
         // An abort may be among them.
         manager.finishLeftovers();

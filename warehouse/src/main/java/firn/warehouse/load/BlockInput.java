@@ -1,18 +1,12 @@
 package firn.warehouse.load;
 
+import firn.storage.BulkInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 
 /// A stream that is written for reading many bytes at a time.
-abstract class BlockInput extends InputStream {
+abstract class BlockInput extends BulkInputStream {
     /// Reads at least one byte, or returns -1 at the end.
     abstract int readSome(byte[] out, int offset, int length) throws IOException;
-
-    @Override
-    public final int read() throws IOException {
-        byte[] one = new byte[1];
-        return readSome(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
-    }
 
     @Override
     public final int read(byte[] out, int offset, int length) throws IOException {

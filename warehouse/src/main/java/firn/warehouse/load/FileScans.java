@@ -7,6 +7,7 @@ import firn.planner.load.FileColumn;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
+import firn.planner.plan.FreshColumns;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.sql.Settings;
@@ -25,7 +26,6 @@ public final class FileScans {
     private final KernelSession session;
     private final Settings settings;
     private final Map<String, StagedTable> inputs;
-    private int lastColumnId;
 
     /// Prepares for one plan.
     ///
@@ -42,7 +42,6 @@ public final class FileScans {
         Map<String, Long> limits = new HashMap<>();
         List<String> scanned = new ArrayList<>();
         Plans.forEachNode(plan, node -> {
-            node.output().forEach(column -> lastColumnId = Math.max(lastColumnId, column.id()));
             if (node instanceof Plan.FileScan scan) {
                 scanned.add(scan.input());
             } else if (node instanceof Plan.Limit limit
@@ -53,13 +52,15 @@ public final class FileScans {
             }
         });
         limits.keySet().removeIf(input -> Collections.frequency(scanned, input) > 1);
+        var columns = new FreshColumns(plan);
         return Plans.transform(
                 plan,
                 node -> node instanceof Plan.FileScan scan
                         ? stage(
                                 scan,
                                 Objects.requireNonNull(files.get(scan.input())),
-                                limits.getOrDefault(scan.input(), Long.MAX_VALUE))
+                                limits.getOrDefault(scan.input(), Long.MAX_VALUE),
+                                columns)
                         : node);
     }
 
@@ -67,7 +68,7 @@ public final class FileScans {
         return plan instanceof Plan.Project project ? belowProjections(project.input()) : plan;
     }
 
-    private Plan stage(Plan.FileScan scan, FileSet source, long maxRows) {
+    private Plan stage(Plan.FileScan scan, FileSet source, long maxRows, FreshColumns columns) {
         PieceTables pieces = new PieceTables(session, maxRows);
         Reading reading = Reading.strict(
                 source, scan.fields(), List.of(), pieces.pieceBytes(workshop), workshop, session.cancellation());
@@ -79,6 +80,6 @@ public final class FileScans {
             // A table needs a column, also when only its rows are counted.
             return input.replace(values.isEmpty() ? List.of(Terms.TRUE) : values, settings);
         });
-        return PieceTables.union(tables, scan.output(), inputs, column -> new Column(++lastColumnId, column.type()));
+        return PieceTables.union(tables, scan.output(), inputs, column -> columns.next(column.type()));
     }
 }

@@ -4,9 +4,8 @@ import firn.sql.value.Value;
 import firn.sql.variant.Variant;
 import java.util.List;
 
-/// Takes the records of a piece, in order. For each file, a reader calls [#beginFile], then for each record
-/// gives
-/// its fields or its document and accepts or rejects it, then calls [#endFile].
+/// Takes the records of a piece, in order. For each file, a reader calls [#beginFile], then gives each record's
+/// fields or document and accepts or rejects it, and then calls [#endFile].
 interface RecordSink {
     /// The record that a reader has just read. It is asked only about records with a fault, during the call that
     /// passes it, so it can work out its answers then.

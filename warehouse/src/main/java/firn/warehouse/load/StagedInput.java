@@ -23,8 +23,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /// The content of one file, decompressed. A text is in UTF-8, and without its byte-order mark and skipped lines.
-/// Every
-/// failure is a `SqlException` that names the file.
+/// Every failure is a `SqlException` that names the file.
 public final class StagedInput extends BlockInput {
     private static final int BUFFER_BYTES = 64 << 10;
     /// Bounds the native buffer that the JDK keeps for each reading thread, and the time between checks for a

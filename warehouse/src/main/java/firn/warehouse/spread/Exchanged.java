@@ -1,5 +1,6 @@
 package firn.warehouse.spread;
 
+import firn.kernel.Cuts;
 import firn.planner.plan.Expressions;
 import firn.sql.type.DataType;
 import firn.warehouse.api.Blob;
@@ -30,7 +31,7 @@ record Exchanged(List<DataType> types, int buckets, int shuffle, List<List<Blob>
                     .mapToObj(task -> new Portion(of, task, task + 1, fromBucket, toBucket))
                     .toList();
             return Expressions.map(
-                    Runs.of(tasks, Portion::rowCount, count),
+                    Cuts.into(tasks, Portion::rowCount, count),
                     run -> new Portion(of, run.getFirst().fromTask, run.getLast().toTask, fromBucket, toBucket));
         }
     }

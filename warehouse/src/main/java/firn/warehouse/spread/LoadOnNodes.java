@@ -1,5 +1,6 @@
 package firn.warehouse.spread;
 
+import firn.kernel.Cuts;
 import firn.planner.function.Effects;
 import firn.planner.plan.Expressions;
 import firn.storage.FileContent;
@@ -21,7 +22,7 @@ final class LoadOnNodes {
         long bytes = task.files().stream()
                 .mapToLong(file -> file.content().sizeBytes())
                 .sum();
-        List<List<Task.StagedFile>> runs = Runs.of(
+        List<List<Task.StagedFile>> runs = Cuts.into(
                 task.files(), file -> file.content().sizeBytes(), Math.clamp(bytes / MIN_TASK_BYTES, 1, maxTasks));
         if (runs.size() < 2 || needsDriver(task)) {
             return Optional.empty();

@@ -1,5 +1,6 @@
 package firn.warehouse.spread;
 
+import firn.kernel.Cuts;
 import firn.planner.distribute.Fragment;
 import firn.planner.table.Partition;
 import java.util.ArrayList;
@@ -58,7 +59,7 @@ record Share(int slot, Map<String, List<Partition>> slices, Map<String, Exchange
                         .collect(Collectors.groupingBy(partition -> Placement.slot(partition.location(), nodes)))
                         .forEach((slot, own) -> {
                             int round = 0;
-                            for (List<Partition> run : Runs.of(own, Partition::rowCount, fragment.tasksPerNode())) {
+                            for (List<Partition> run : Cuts.into(own, Partition::rowCount, fragment.tasksPerNode())) {
                                 shares.computeIfAbsent(
                                                 round++ * nodes + slot, _ -> new Share(slot, new HashMap<>(), Map.of()))
                                         .slices()
@@ -71,7 +72,7 @@ record Share(int slot, Map<String, List<Partition>> slices, Map<String, Exchange
     private static List<Share> inOrder(Fragment fragment, int nodes, int wanted) {
         List<Share> shares = new ArrayList<>();
         fragment.slices()
-                .forEach((name, scan) -> Runs.of(scan.partitions(), Partition::rowCount, wanted)
+                .forEach((name, scan) -> Cuts.into(scan.partitions(), Partition::rowCount, wanted)
                         .forEach(run -> shares.add(new Share(
                                 Placement.slot(run.getFirst().location(), nodes), Map.of(name, run), Map.of()))));
         return shares;
@@ -83,7 +84,7 @@ record Share(int slot, Map<String, List<Partition>> slices, Map<String, Exchange
         double fair = Math.max(1, (double) Arrays.stream(rows).sum() / wanted);
         List<Share> shares = new ArrayList<>();
         for (List<Integer> run :
-                Runs.of(IntStream.range(0, rows.length).boxed().toList(), bucket -> rows[bucket], wanted)) {
+                Cuts.into(IntStream.range(0, rows.length).boxed().toList(), bucket -> rows[bucket], wanted)) {
             Map<String, Exchanged.Portion> portions = new HashMap<>();
             reads.forEach((read, each) -> portions.put(read.input(), each.buckets(run.getFirst(), run.getLast() + 1)));
             Optional<String> largest = reads.keySet().stream()
