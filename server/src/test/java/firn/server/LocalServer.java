@@ -17,6 +17,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.UUID;
 
 /// Real services behind a server on loopback.
 final class LocalServer implements AutoCloseable {
@@ -31,11 +32,20 @@ final class LocalServer implements AutoCloseable {
     }
 
     LocalServer(Path folder, ServerConfig config) throws IOException {
+        this(folder, config, new CatalogLocation.Embedded(folder.resolve("catalog.db")), "cache");
+    }
+
+    /// One of several, which share the folder's objects and root key.
+    LocalServer(Path folder, CatalogLocation.Postgres catalog) throws IOException {
+        this(folder, ServerConfig.PLAIN, catalog, "cache-" + UUID.randomUUID());
+    }
+
+    private LocalServer(Path folder, ServerConfig config, CatalogLocation catalog, String cache) throws IOException {
         var store = StoreLocation.Folder.of(folder.resolve("objects"));
         var compute = new ComputeConfig(
-                store, folder.resolve("cache"), new SeparateJvm(folder.resolve("log")), 1L << 30, 1L << 28);
+                store, folder.resolve(cache), new SeparateJvm(folder.resolve("log")), 1L << 30, 1L << 28);
         services = Services.open(new ServicesConfig(
-                new CatalogLocation.Embedded(folder.resolve("catalog.db")),
+                catalog,
                 new RootKeyFile(folder.resolve("root.key")),
                 store.open(),
                 ExternalAccess.NONE,
