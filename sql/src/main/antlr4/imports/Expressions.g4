@@ -39,6 +39,7 @@ primary
     | (dynamicName | columnWord ('.' '.'? identifier)*)               # column
     | '[' (item (',' item)*)? ']'                                     # arrayLiteral
     | '{' (objectEntry (',' objectEntry)*)? '}'                       # objectLiteral
+    | '{' kind=(WORD | TIME_UNIT) (string | call) '}'                 # driverEscape
     | STAGE_PATH                                                      # stagePrimary
     ;
 

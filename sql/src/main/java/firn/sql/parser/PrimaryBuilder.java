@@ -6,6 +6,7 @@ import static firn.sql.parser.TreeBuilder.optional;
 
 import firn.sql.Position;
 import firn.sql.grammar.FirnParser.*;
+import firn.sql.grammar.FirnParser.DriverEscapeContext;
 import firn.sql.tree.Expr;
 import firn.sql.tree.Identifier;
 import firn.sql.tree.ObjectName;
@@ -46,6 +47,7 @@ record PrimaryBuilder(TreeBuilder tree) {
             case PositionalColumnContext column -> positionalColumn(column);
             case ArrayLiteralContext array -> Expr.Call.of(position, "ARRAY_CONSTRUCT", each(array.item(), this::item));
             case ObjectLiteralContext object -> new VariantBuilder(tree).object(object);
+            case DriverEscapeContext escape -> new DriverEscapes(tree).expression(escape);
             case StagePrimaryContext _ -> throw ParseErrors.unsupported(primary.start, "stage as an argument");
             default -> throw TreeBuilder.unknown(primary);
         };
