@@ -88,6 +88,42 @@ class JdbcMetadataTest {
         }
     }
 
+    /// Metabase logs in with these parameters, and escapes the underscores of every name that it asks about.
+    @Test
+    void answersMetabasesSync() throws SQLException {
+        Map<String, String> options = Map.of(
+                "client_metadata_request_use_connection_ctx", "true",
+                "client_session_keep_alive", "true",
+                "timezone", "UTC",
+                "week_start", "7",
+                "enablePutGet", "false");
+        try (Connection tool = Server.shared().connectToNewDatabase(options)) {
+            String name = tool.getCatalog();
+            Rows.execute(
+                    tool,
+                    "CREATE SCHEMA my_shop",
+                    "CREATE TABLE a_b (id INT PRIMARY KEY, up INT REFERENCES a_b, tz TIMESTAMP_TZ, ltz TIMESTAMP_LTZ)",
+                    "CREATE TABLE axb (other INT PRIMARY KEY)",
+                    "USE SCHEMA public");
+            tool.setReadOnly(true);
+            tool.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+            DatabaseMetaData sync = tool.getMetaData();
+            String[] types = {"TABLE", "VIEW", "MATERIALIZED VIEW", "EXTERNAL TABLE", "DYNAMIC_TABLE"};
+            assertThat(read(sync.getTables(name, "%", "%", types), "TABLE_SCHEM", "TABLE_NAME"))
+                    .contains("MY_SHOP A_B", "MY_SHOP AXB");
+            assertThat(read(sync.getColumns(name, "MY\\_SHOP", "A\\_B", null), "COLUMN_NAME", "TYPE_NAME"))
+                    .containsExactly("ID NUMBER", "UP NUMBER", "TZ TIMESTAMPTZ", "LTZ TIMESTAMPLTZ");
+            assertThat(read(sync.getPrimaryKeys(name, "MY\\_SHOP", "A\\_B"), "COLUMN_NAME"))
+                    .containsExactly("ID");
+            assertThat(read(sync.getImportedKeys(name, "MY\\_SHOP", "A\\_B"), "FKCOLUMN_NAME", "PKTABLE_NAME"))
+                    .containsExactly("UP A_B");
+            try (PreparedStatement zone = tool.prepareStatement("show parameters like 'TIMEZONE' in user;")) {
+                assertThat(read(zone.executeQuery(), "value")).containsExactly("America/Los_Angeles");
+            }
+            assertThat(Rows.query(tool, "SELECT DAYOFWEEK('2024-03-10'::DATE)")).containsExactly("1");
+        }
+    }
+
     @Test
     void listsFunctions() throws SQLException {
         assertThat(read(metadata.getFunctions(database, "PUBLIC", "%"), "FUNCTION_NAME", "FUNCTION_TYPE"))

@@ -141,6 +141,7 @@ final class QueryReply {
             case "PythonConnector", "PythonSnowpark" ->
                 Optional.of(SessionParameter.PYTHON_CONNECTOR_QUERY_RESULT_FORMAT);
             case "JDBC" -> Optional.of(SessionParameter.JDBC_QUERY_RESULT_FORMAT);
+            case "ODBC" -> Optional.of(SessionParameter.ODBC_QUERY_RESULT_FORMAT);
             default -> Optional.empty();
         };
     }

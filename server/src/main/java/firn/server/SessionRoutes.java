@@ -45,6 +45,11 @@ final class SessionRoutes {
                         body.path("inFlightCtx").asText(""),
                         data.path("CHOSEN_NEW_PASSWORD").asText())
                 : credential(data);
+        if (!data.path("SECONDARY_ROLES").asText("").isEmpty()) {
+            throw new SqlException(
+                    ErrorCode.UNSUPPORTED_FEATURE,
+                    "Unsupported feature 'secondary roles in a login'. Run USE SECONDARY ROLES.");
+        }
         String client = (data.path("CLIENT_APP_ID").asText() + " "
                         + data.path("CLIENT_APP_VERSION").asText())
                 .strip();

@@ -16,7 +16,8 @@ import java.util.Map;
 final class WireParameters {
     /// Those that change what a driver does. Drivers need them in every reply.
     private static final List<SessionParameter> FOR_DRIVERS = Arrays.stream(SessionParameter.values())
-            .filter(parameter -> parameter.name().matches("AUTOCOMMIT|TIMEZONE|(CLIENT|JDBC|JS)_.*|.*_OUTPUT_FORMAT"))
+            .filter(parameter ->
+                    parameter.name().matches("AUTOCOMMIT|TIMEZONE|(CLIENT|JDBC|JS|ODBC)_.*|.*_OUTPUT_FORMAT"))
             .toList();
 
     private WireParameters() {}

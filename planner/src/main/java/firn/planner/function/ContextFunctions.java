@@ -61,6 +61,10 @@ final class ContextFunctions {
 
     static final SqlFunction CURRENT_ACCOUNT_NAME =
             text("CURRENT_ACCOUNT_NAME", "The account.", session -> Optional.of(session.account()));
+    static final SqlFunction CURRENT_ORGANIZATION_NAME = text(
+            "CURRENT_ORGANIZATION_NAME",
+            "NULL, since an installation's organization has no name.",
+            _ -> Optional.empty());
     static final SqlFunction CURRENT_REGION = text(
             "CURRENT_REGION", "LOCAL, since an installation belongs to no cloud's region.", _ -> Optional.of("LOCAL"));
     static final SqlFunction CURRENT_CLIENT = text(

@@ -15,7 +15,13 @@ public final class InformationSchema {
             NAME,
             "Views of this database's objects",
             0,
-            Stream.of(ObjectViews.ALL, RelationViews.ALL, ConstraintViews.ALL, LoadListings.VIEWS, RoleViews.ALL)
+            Stream.of(
+                            ObjectViews.ALL,
+                            RelationViews.ALL,
+                            ConstraintViews.ALL,
+                            LoadListings.VIEWS,
+                            RoleViews.ALL,
+                            AbsentObjects.VIEWS)
                     .flatMap(List::stream)
                     .toList());
 

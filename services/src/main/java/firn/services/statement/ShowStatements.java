@@ -8,20 +8,6 @@ import java.util.List;
 
 /// SHOW. It reads only the catalog, and needs no warehouse.
 final class ShowStatements {
-    /// Only hybrid tables have indexes, so there is never a row.
-    private static final Listing<Located> INDEXES = new Listing<Located>()
-            .unknownTimestamp("created_on")
-            .absent(
-                    "name",
-                    "is_unique",
-                    "columns",
-                    "included_columns",
-                    "table",
-                    "database_name",
-                    "schema_name",
-                    "owner",
-                    "owner_role_type");
-
     private final StatementContext context;
 
     ShowStatements(StatementContext context) {
@@ -55,8 +41,20 @@ final class ShowStatements {
             case VARIABLES -> new VariableStatements(context).show(show);
             case FUNCTIONS, USER_FUNCTIONS -> FunctionListings.show(context, show, scope.inSchemas(Namespace.FUNCTION));
             case PROCEDURES, USER_PROCEDURES -> FunctionListings.procedures(context);
-            case DYNAMIC_TABLES -> objects(show, List.of(), ObjectListings.TERSE);
-            case INDEXES -> INDEXES.of(context, List.of());
+            case INDEXES,
+                    DYNAMIC_TABLES,
+                    EVENT_TABLES,
+                    EXTERNAL_TABLES,
+                    HYBRID_TABLES,
+                    ICEBERG_TABLES,
+                    MATERIALIZED_VIEWS,
+                    SEMANTIC_VIEWS,
+                    STREAMS,
+                    TASKS,
+                    PIPES,
+                    TAGS,
+                    MASKING_POLICIES,
+                    ROW_ACCESS_POLICIES -> AbsentObjects.show(context, show);
             case ROLES -> objects(show, scope.inAccount(Namespace.ROLE), new GrantListings(context).roles());
             case ACCOUNTS -> objects(show, scope.inAccount(Namespace.ACCOUNT), new AccountDdl(context).listing());
             case SHARES -> new ShareDdl(context).show(show);

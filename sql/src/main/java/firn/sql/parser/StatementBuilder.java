@@ -31,6 +31,7 @@ import firn.sql.tree.StageLocation;
 import firn.sql.tree.Statement;
 import firn.sql.value.Value;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -263,12 +264,9 @@ record StatementBuilder(TreeBuilder tree) {
         if (show.WORD() != null) {
             throw ParseErrors.unsupported(show.WORD().getSymbol(), "SHOW WITH PRIVILEGES");
         }
-        ShowKindContext kind = show.showKind();
         return new Statement.Show(
                 at(show),
-                UserBuilder.showKind(kind)
-                        .orElseGet(() -> Statement.ShowKind.valueOf(
-                                upper(kind.start) + (kind.getChildCount() == 1 ? "" : "_" + upper(kind.stop)))),
+                UserBuilder.showKind(show.showKind()).orElseGet(() -> showKind(show)),
                 show.TERSE() != null,
                 show.HISTORY() != null,
                 optional(show.like, TreeBuilder::string),
@@ -276,6 +274,16 @@ record StatementBuilder(TreeBuilder tree) {
                 optional(show.prefix, TreeBuilder::string),
                 show.NUMBER() == null ? null : Literals.whole(show.NUMBER().getSymbol()),
                 optional(show.from, TreeBuilder::string));
+    }
+
+    /// The grammar lets any word through, since some kinds' names are not keywords.
+    private static Statement.ShowKind showKind(ShowContext show) {
+        ShowKindContext written = show.showKind();
+        String words = UnsupportedStatements.leadingWords(written, written.getChildCount());
+        return Arrays.stream(Statement.ShowKind.values())
+                .filter(kind -> kind.name().replace('_', ' ').equals(words))
+                .findFirst()
+                .orElseThrow(() -> UnsupportedStatements.refuseKind(show.start, written, 0));
     }
 
     private Statement.Scope scope(ShowScopeContext scope) {

@@ -54,7 +54,7 @@ record UserBuilder(TreeBuilder tree) {
 
     /// Empty for a SHOW of anything else.
     static Optional<Statement.ShowKind> showKind(ShowKindContext kind) {
-        if (kind.WORD() == null) {
+        if (kind.MFA() == null && kind.PROGRAMMATIC() == null) {
             return Optional.empty();
         }
         requireWords(List.of(kind.WORD()), List.of(kind.MFA() == null ? "TOKENS" : "METHODS"));

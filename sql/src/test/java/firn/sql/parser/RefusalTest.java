@@ -89,13 +89,13 @@ class RefusalTest {
             create procedure p() returns int language sql as $$ begin return 1; end $$ ==> CREATE PROCEDURE
             call p(1) ==> CALL of a procedure
             create stream s on table t ==> CREATE STREAM
-            show tasks ==> SHOW TASKS
+            show alerts ==> SHOW ALERTS
             create table t (g geography) ==> GEOGRAPHY data type
             create or alter table t as select 1 ==> CREATE OR ALTER of an account or a copy
             create materialized view v as select 1 ==> CREATE MATERIALIZED VIEW
             create task t schedule = '1 minute' as select 1 ==> CREATE TASK
             drop database role r ==> DROP DATABASE ROLE
-            show masking policies ==> SHOW MASKING POLICIES
+            show password policies in account ==> SHOW PASSWORD POLICIES
             grant select on all streams in schema s to role r ==> ALL STREAMS IN SCHEMA
             grant usage on integration i to role r ==> GRANT INTEGRATION
             grant database role d.r to role r ==> GRANT DATABASE ROLE
