@@ -41,7 +41,6 @@
     <dependency>
       <groupId>net.snowflake</groupId>
       <artifactId>snowflake-jdbc</artifactId>
-      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

@@ -47,7 +47,7 @@ export async function openTab(browser, problems) {
     },
     async logIn(user = "admin", password = FIRN_ADMIN_PASSWORD) {
       await page.getByLabel("User").fill(user);
-      await page.getByLabel("Password").fill(password);
+      await page.getByLabel("Password", { exact: true }).fill(password);
       await page.keyboard.press("Enter");
     },
     async newWorksheet() {
@@ -59,6 +59,20 @@ export async function openTab(browser, problems) {
       await page.getByRole("textbox", { name: "SQL" }).press("ControlOrMeta+a");
       await page.keyboard.insertText(sql);
       await page.keyboard.press("ControlOrMeta+Shift+Enter");
+    },
+    upload: (name, buffer) =>
+      page.getByLabel("File", { exact: true }).setInputFiles({ name, mimeType: "application/octet-stream", buffer }),
+    /** Runs a statement in the tab's session, past the page. */
+    async sql(sqlText) {
+      const { token } = JSON.parse(await page.evaluate(`sessionStorage["firn.session"]`));
+      const headers = { Authorization: `Snowflake Token="${token}"` };
+      let reply = await (
+        await page.request.post(`${origin}/queries/v1/query-request`, { headers, data: { sqlText } })
+      ).json();
+      while (reply.data?.getResultUrl)
+        reply = await (await page.request.get(origin + reply.data.getResultUrl, { headers })).json();
+      if (!reply.success) throw new Error(reply.message);
+      return reply.data;
     },
     async command(label, within = page, fields = {}) {
       await button(label, within).click();

@@ -57,11 +57,11 @@ test("a file becomes a table, with a corrected type", async () => {
   const buffer = Buffer.from(
     `Sales report\nCity;Amount;Day;Code\nBern;1,50;31.01.2025;7\n${MARKUP};2,25;01.02.2025;8\n`,
   );
-  await page.getByLabel("File", { exact: true }).setInputFiles({ name: "sales.csv", mimeType: "text/csv", buffer });
+  await admin.upload("sales.csv", buffer);
   assert.equal(await page.getByLabel("Type of AMOUNT").inputValue(), "NUMBER(38,2)");
   await page.getByLabel("Type of CODE").selectOption("VARCHAR");
   await page.getByLabel("Into database").fill("shop");
-  await page.getByLabel("New table").fill('my "sales"');
+  await page.getByLabel("Into table").fill('my "sales"');
   await admin.picture("load");
   await button("Create table").click();
   await admin.cell("Bern");
@@ -122,10 +122,12 @@ test("values keep their digits, and a CSV holds no formula", async () => {
     line.startsWith(`"'=1+1",-5,,"1969-12-31 23:59:58.25","2025-03-01 09:00:00 -0330","true","01:02:03",`),
     line,
   );
-  await page.getByRole("gridcell").last().dblclick();
+  await page.getByRole("grid").focus();
+  for (const key of [...Array(7).fill("ArrowRight"), "Enter"]) await page.keyboard.press(key);
   await page.getByRole("dialog").getByText("12345678901234567890123").waitFor();
   await admin.picture("json");
-  await page.keyboard.press("Escape");
+  await button("Close").press("Enter");
+  await admin.until(`document.activeElement.role === "grid"`);
 });
 
 test("the keyboard reaches the last of a million rows", async () => {
@@ -134,6 +136,9 @@ test("the keyboard reaches the last of a million rows", async () => {
   await page.getByRole("grid").press("End");
   await admin.cell("row 999999");
   assert.ok((await page.getByRole("row").count()) < 50);
+  await admin.picture("million");
+  for (let step = 0; step < 30; step++) await page.keyboard.press("ArrowUp");
+  await page.getByRole("gridcell", { name: "row 999969", selected: true }).waitFor();
 });
 
 test("a dropped JSON file becomes a table", async () => {
@@ -148,12 +153,53 @@ test("a dropped JSON file becomes a table", async () => {
   await admin.cell('[ "x" ]');
 });
 
+test("a file goes into a table that exists, unless a value would be rounded", async () => {
+  await admin.sql(`CREATE TABLE shop.public."prices" (item VARCHAR, price NUMBER(5, 1)) AS SELECT 'old', 1`);
+  await page.goto(`${origin}/#/data/SHOP/PUBLIC/prices`);
+  await admin.link("Load a file");
+  await admin.upload("more.csv", Buffer.from("price,item\n2.26,new\n"));
+  await admin.alert("--round");
+  await page.getByLabel("--round").check();
+  await page.getByText("The table exists").waitFor();
+  await admin.picture("append");
+  await button("Add rows").click();
+  await admin.cell("new");
+  assert.deepEqual((await admin.cells()).sort(), ["1.0", "2.3", "new", "old"]);
+});
+
+test("a Parquet file keeps its columns and types", async () => {
+  await admin.sql(`COPY INTO @~/peaks.parquet FROM (SELECT 'Eiger' AS peak, 3967.5::NUMBER(6, 2) AS height)
+    FILE_FORMAT = (TYPE = PARQUET) HEADER = TRUE SINGLE = TRUE`);
+  const [url] = (await admin.sql("GET @~/peaks.parquet file:///unused")).presignedUrls;
+  await admin.link("Load data");
+  await admin.upload("peaks.parquet", await (await page.request.get(url)).body());
+  await page.getByText("The file declares its own columns").waitFor();
+  await button("Create table").click();
+  await admin.cell("Eiger");
+  assert.deepEqual(await admin.cells(), ["Eiger", "3967.50"]);
+});
+
+test("a statement that waits for a lock says so", async () => {
+  const other = await openTab(browser, problems);
+  await other.logIn();
+  await other.button("Log out").waitFor();
+  await other.sql("BEGIN");
+  await other.sql("UPDATE shop.public.twin SET code = 'a'");
+  await admin.newWorksheet();
+  await admin.run("UPDATE shop.public.twin SET code = 'b'");
+  await page.getByRole("timer").getByText("Waiting for a lock").waitFor();
+  await admin.picture("progress");
+  await other.button("Log out").click();
+  await admin.cell("2");
+  await other.page.close();
+});
+
 test("a statement is cancelled", async () => {
   await admin.newWorksheet();
   await admin.run("SELECT SYSTEM$WAIT(600)");
   await page
     .getByRole("timer")
-    .getByText(/Running, 0\.[3-9]|Running, [1-9]/)
+    .getByText(/Running: 0\.[3-9]|Running: [1-9]/)
     .waitFor();
   await button("Cancel").click();
   await admin.alert("000604");

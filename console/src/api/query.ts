@@ -68,11 +68,10 @@ async function fetchChunk(url: string): Promise<Cell[][]> {
 
 interface Options {
   signal?: AbortSignal;
-  onStarted?: (queryId: string) => void;
   tag?: string;
 }
 
-export async function run(sqlText: string, { signal, onStarted, tag }: Options = {}): Promise<Result> {
+export async function run(sqlText: string, { signal, tag }: Options = {}): Promise<Result> {
   if (signal?.aborted) throw new ServerError("SQL execution canceled");
   const requestId = randomId();
   // If the cancel is lost, the statement goes on and its own reply says so.
@@ -84,7 +83,6 @@ export async function run(sqlText: string, { signal, onStarted, tag }: Options =
       parameters: { QUERY_TAG: tag },
     });
     while (IN_PROGRESS.includes(reply.code ?? "")) {
-      onStarted?.(reply.data.queryId);
       reply = await call<Answer>("GET", reply.data.getResultUrl);
     }
     const { data } = reply;
@@ -101,10 +99,9 @@ export async function run(sqlText: string, { signal, onStarted, tag }: Options =
   }
 }
 
-export async function isQueued(queryId: string) {
-  const { data } = await call<{ queries: { status: string }[] }>("GET", `/monitoring/queries/${queryId}`);
-  return data.queries[0]?.status === "QUEUED";
-}
+/** What the session's statement is doing, if the server knows. */
+export const activity = async () =>
+  (await call<{ activity: string | null }>("GET", "/console/api/v1/progress")).data.activity;
 
 export type Row = Record<string, Cell>;
 

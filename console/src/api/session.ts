@@ -41,6 +41,7 @@ const SESSION_OVER = ["390111", "390114"];
 const listeners = new Set<() => void>();
 let current: Session | null = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
 let renewal: Promise<void> | undefined;
+let ending: ServerError | undefined;
 
 function store(next: Session | null) {
   if (JSON.stringify(next) === JSON.stringify(current)) return;
@@ -55,6 +56,8 @@ function subscribe(listener: () => void) {
 }
 
 export const currentSession = () => current;
+/** Why the server ended the last session, if it did. */
+export const whyEnded = () => ending;
 export const useSession = () => useSyncExternalStore(subscribe, currentSession);
 export const updateSession = (change: Partial<Session>) => store(current && { ...current, ...change });
 
@@ -73,13 +76,19 @@ async function send<T>(method: string, path: string, body: object | undefined, t
     throw new ServerError("The server cannot be reached. Is it running?");
   });
   if (!response.ok) throw new ServerError(`The server answered with HTTP ${response.status}.`);
-  return response.json();
+  return response.json().catch(() => {
+    throw new ServerError("The server's reply was cut short.");
+  });
 }
 
 function succeeded<T>(reply: Reply<T>) {
   if (reply.success) return reply;
-  if (SESSION_OVER.includes(reply.code ?? "")) store(null);
-  throw new ServerError(reply.message ?? "", reply.code, (reply.data as FailureData | null) ?? {});
+  const failure = new ServerError(reply.message ?? "", reply.code, (reply.data as FailureData | null) ?? {});
+  if (current && SESSION_OVER.includes(reply.code ?? "")) {
+    ending = failure;
+    store(null);
+  }
+  throw failure;
 }
 
 async function renew() {
@@ -126,12 +135,14 @@ export async function logIn(given: Credentials) {
         ACCOUNT_NAME: given.account,
         LOGIN_NAME: given.user,
         PASSWORD: given.password,
-        PASSCODE: given.passcode,
+        // Authenticator apps show it in two groups.
+        PASSCODE: given.passcode?.replace(/\s/g, ""),
         CHOSEN_NEW_PASSWORD: given.newPassword,
       },
     }),
   );
   const info = data.sessionInfo;
+  ending = undefined;
   store({
     user: given.user,
     token: data.token,

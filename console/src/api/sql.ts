@@ -3,8 +3,17 @@
 export const name = (...parts: string[]) => parts.map((part) => `"${part.replaceAll('"', '""')}"`).join(".");
 export const literal = (text: string) => `'${text.replaceAll("\\", "\\\\").replaceAll("'", "''")}'`;
 
-/** A name that a user typed: in upper case if SQL would read it so, and otherwise as it is. */
-export const typedName = (text: string) => (/^[a-z_][\w$]*$/i.test(text) ? text.toUpperCase() : text);
+/** Quoted only where it must be, as the server spells names. */
+export const plainName = (part: string) => (/^[A-Z_][A-Z0-9_$]*$/.test(part) ? part : name(part));
+
+/** A name that a user typed: as SQL would read it, and if SQL could not, as it is. */
+export function typedName(text: string) {
+  if (/^"(?:[^"]|"")+"$/.test(text)) return text.slice(1, -1).replaceAll('""', '"');
+  return /^[a-z_][\w$]*$/i.test(text) ? text.toUpperCase() : text;
+}
+
+/** Quotes a dotted name, whose parts may be quoted already. */
+export const dotted = (text: string) => name(...(text.match(/"(?:[^"]|"")*"|[^.]+/g) ?? [""]).map(typedName));
 
 export interface Statement {
   text: string;

@@ -80,7 +80,6 @@ function Container({ path }: { path: string[] }) {
                 <h2>Dropped</h2>
                 <Table
                   rows={restorable}
-                  empty=""
                   columns={{
                     Name: (row) => row.name,
                     Dropped: (row) => moment(row.dropped_on),

@@ -1,14 +1,13 @@
 import { useState } from "react";
 import { useSession } from "../api/session";
-import { typedName } from "../api/sql";
+import { name, plainName, typedName } from "../api/sql";
 import { bytes, counted } from "../api/values";
 import { go, useAction, useLoad } from "../ui/hooks";
-import { Await, Choice, Failure, Table } from "../ui/parts";
-import { load, plan } from "./loading";
+import { Await, Choice, Empty, Failure, Form, Table } from "../ui/parts";
+import { type Corrected, Corrections, flags, SKIP } from "./Corrections";
+import { type Decided, describe, load, review } from "./loading";
 
 const MOST_BYTES = 256 << 20;
-const DETECT = "detect";
-const SKIP = "Do not load";
 const TYPES = [
   "VARCHAR",
   "NUMBER",
@@ -21,69 +20,65 @@ const TYPES = [
   "VARIANT",
   SKIP,
 ];
-const CHOICES: Record<string, string[]> = {
-  format: ["CSV", "JSON", "XML"],
-  header: ["yes", "no"],
-  decimal: ["POINT", "COMMA"],
-  "date-order": ["DMY", "MDY", "YMD"],
-  round: ["yes"],
-  variant: ["yes"],
-};
-const TEXTS = [
-  "separator",
-  "quote",
-  "encoding",
-  "null",
-  "skip-rows",
-  "rows-below-header",
-  "footer-rows",
-  "type",
-  "skip-column",
-];
 
-function flags(settings: Record<string, string>, types: Record<string, string>) {
-  const flag = (key: string, value: string) =>
-    CHOICES[key]?.includes("yes") ? `--${value === "no" ? "no-" : ""}${key}` : `--${key}=${value}`;
-  return [
-    ...Object.entries(settings)
-      .filter(([, value]) => value && value !== DETECT)
-      .map(([key, value]) => flag(key, value)),
-    ...Object.entries(types).map(([column, type]) =>
-      type === SKIP ? `--skip-column=${column}` : `--type=${column}=${type}`,
-    ),
-  ];
+const tableNameOf = (file: File) =>
+  file.name
+    .split(".")[0]
+    .replace(/[^\p{L}\p{N}]+/gu, "_")
+    .toUpperCase() || "UPLOAD";
+
+function Findings({ plan, onType }: { plan: Decided; onType: (column: string, type: string) => void }) {
+  return (
+    <>
+      <ul>
+        {plan.rows !== undefined && <li>{counted(plan.rows, "row")}</li>}
+        {!plan.createTable && <li>The table exists, and keeps its rows and these columns.</li>}
+        {plan.notes.map((note) => (
+          <li key={note}>{note}</li>
+        ))}
+      </ul>
+      <Table
+        rows={plan.columns}
+        columns={{
+          Column: (column) => column.name,
+          Type: (column) =>
+            plan.createTable ? (
+              <Choice
+                bare
+                label={`Type of ${column.name}`}
+                value={column.type}
+                options={TYPES}
+                onChoose={(type) => onType(column.name, type)}
+              />
+            ) : (
+              column.type
+            ),
+        }}
+      />
+    </>
+  );
 }
 
 function Review({ file, place }: { file: File; place: string[] }) {
-  const [parts, setParts] = useState([
-    ...place,
-    file.name
-      .split(".")[0]
-      .replace(/[^\p{L}\p{N}]+/gu, "_")
-      .toUpperCase() || "UPLOAD",
-  ]);
-  const [settings, setSettings] = useState<Record<string, string>>({});
-  const [types, setTypes] = useState<Record<string, string>>({});
-  const options = flags(settings, types);
-  const table = parts.map(typedName);
-  const detected = useLoad(() => plan(file, table, options), [options.join("\n")]);
+  const [parts, setParts] = useState([...place.map(plainName), tableNameOf(file)].slice(0, 3));
+  const [corrected, setCorrected] = useState<Corrected>({ settings: {}, types: {} });
+  const table = parts.map((part) => typedName(part) || "?");
+  const target = name(...table);
+  const found = useLoad(async () => ({ target, columns: await describe(table) }), [target]);
+  const upload = { file, table, tableColumns: found.value?.columns ?? [], options: flags(corrected) };
+  const detected = useLoad((signal) => review(upload, signal), [JSON.stringify([upload.options, upload.tableColumns])]);
   const { busy, error, start } = useAction();
-  const set = (key: string, value: string) => setSettings({ ...settings, [key]: value });
   const submit = () =>
     start(async () => {
-      await load(file, table, options);
+      await load(upload);
       go("data", ...table);
     });
+  const setType = (column: string, type: string) =>
+    setCorrected({ ...corrected, types: { ...corrected.types, [column]: type } });
   return (
     <>
-      <form
-        className="bar"
-        onSubmit={(event) => {
-          event.preventDefault();
-          void submit();
-        }}
-      >
-        {["Into database", "Into schema", "New table"].map((label, index) => (
+      <Form className="bar" onSubmit={submit}>
+        {["Into database", "Into schema", "Into table"].map((label, index) => (
           <label key={label}>
             {label}
             <input
@@ -93,73 +88,25 @@ function Review({ file, place }: { file: File; place: string[] }) {
             />
           </label>
         ))}
-        <button className="primary" disabled={busy || !detected.value}>
-          {busy ? "Loading…" : "Create table"}
+        <button className="primary" disabled={busy || !detected.value || found.value?.target !== target}>
+          {busy ? "Loading…" : upload.tableColumns.length ? "Add rows" : "Create table"}
         </button>
-      </form>
-      <Failure error={error} />
+      </Form>
+      <Failure error={error ?? found.error} />
       <div className="cards">
         <div className="card wide">
           <h2>What Firn found</h2>
           <Await loaded={detected}>
-            {({ notes, columns, rows }) => (
-              <>
-                <ul>
-                  {rows !== undefined && <li>{counted(rows, "row")}</li>}
-                  {notes.map((note) => (
-                    <li key={note}>{note}</li>
-                  ))}
-                </ul>
-                <Table
-                  rows={columns}
-                  empty=""
-                  columns={{
-                    Column: (column) => column.name,
-                    Type: (column) => (
-                      <Choice
-                        bare
-                        label={`Type of ${column.name}`}
-                        value={column.type}
-                        options={TYPES}
-                        onChoose={(type) => setTypes({ ...types, [column.name]: type })}
-                      />
-                    ),
-                  }}
-                />
-              </>
-            )}
+            {(plan) =>
+              "fileFormat" in plan ? (
+                <Empty>The file declares its own columns and types, which are read as it is loaded.</Empty>
+              ) : (
+                <Findings plan={plan} onType={setType} />
+              )
+            }
           </Await>
         </div>
-        <div className="card settings">
-          <h2>Corrections</h2>
-          {Object.entries(CHOICES).map(([key, values]) => (
-            <Choice
-              key={key}
-              label={`--${key}`}
-              value={settings[key] ?? DETECT}
-              options={[DETECT, ...values]}
-              onChoose={(value) => set(key, value)}
-            />
-          ))}
-          {TEXTS.map((key) => (
-            <label key={key}>
-              --{key}
-              <input
-                placeholder={key === "type" ? "NAME=TYPE" : key === "skip-column" ? "NAME" : DETECT}
-                onBlur={(event) => set(key, event.target.value)}
-                onKeyDown={(event) => event.key === "Enter" && set(key, event.currentTarget.value)}
-              />
-            </label>
-          ))}
-          {Object.entries(types).map(([column, type]) => (
-            <button
-              key={column}
-              onClick={() => setTypes(Object.fromEntries(Object.entries(types).filter(([other]) => other !== column)))}
-            >
-              Undo {column}: {type}
-            </button>
-          ))}
-        </div>
+        <Corrections value={corrected} onChange={setCorrected} />
       </div>
     </>
   );
@@ -168,7 +115,7 @@ function Review({ file, place }: { file: File; place: string[] }) {
 export function LoadPage({ path }: { path: string[] }) {
   const session = useSession();
   const [file, setFile] = useState<File>();
-  const place = path.length === 2 ? path : [session?.database ?? "UPLOADS", session?.schema ?? "PUBLIC"];
+  const place = path.length >= 2 ? path : [session?.database ?? "UPLOADS", session?.schema ?? "PUBLIC"];
   return (
     <div
       className="page"
@@ -182,14 +129,14 @@ export function LoadPage({ path }: { path: string[] }) {
       <label className={file ? "drop" : "drop tall"}>
         {file
           ? `${file.name}, ${bytes(String(file.size))}`
-          : "Drop a CSV, JSON or XML file here, or click to choose one."}
+          : "Drop a CSV, JSON, Parquet, Avro or XML file here, or click to choose one."}
         <input type="file" aria-label="File" onChange={(event) => setFile(event.target.files?.[0])} />
       </label>
       {file &&
         (file.size > MOST_BYTES ? (
           <Failure error={new Error("The console takes files of up to 256 MiB. Load this one with firn load.")} />
         ) : (
-          <Review key={`${file.name} ${file.lastModified}`} file={file} place={place} />
+          <Review key={`${file.name} ${file.size} ${file.lastModified}`} file={file} place={place} />
         ))}
     </div>
   );

@@ -2,8 +2,8 @@ import { useState } from "react";
 import { ask, OWN_TAG, run } from "../api/query";
 import { literal, name } from "../api/sql";
 import { ResultView } from "../results/ResultView";
-import { useAction, useLoad } from "../ui/hooks";
-import { Await, Failure, Table, Tabs } from "../ui/parts";
+import { link, useAction, useLoad } from "../ui/hooks";
+import { Await, AwaitTable, Failure, Tabs } from "../ui/parts";
 import { openNew } from "../worksheets/store";
 import { Versions } from "./Versions";
 
@@ -20,21 +20,16 @@ function Preview({ path }: Props) {
 function Columns({ path, kind }: Props) {
   const loaded = useLoad(() => ask(`DESCRIBE ${kind} ${name(...path)}`), []);
   return (
-    <Await loaded={loaded}>
-      {(rows) => (
-        <Table
-          rows={rows}
-          empty=""
-          columns={{
-            Name: (row) => row.name,
-            Type: (row) => row.type,
-            Nullable: (row) => (row["null?"] === "Y" ? "yes" : "no"),
-            Default: (row) => row.default,
-            Comment: (row) => row.comment,
-          }}
-        />
-      )}
-    </Await>
+    <AwaitTable
+      loaded={loaded}
+      columns={{
+        Name: (row) => row.name,
+        Type: (row) => row.type,
+        Nullable: (row) => (row["null?"] === "Y" ? "yes" : "no"),
+        Default: (row) => row.default,
+        Comment: (row) => row.comment,
+      }}
+    />
   );
 }
 
@@ -58,6 +53,11 @@ export function TablePage(props: Props) {
       <div className="bar">
         <Tabs tabs={Object.keys(pages)} chosen={tab} onChoose={setTab} />
         <span className="grow" />
+        {props.kind === "TABLE" && (
+          <a className="button" href={link("load", ...props.path)}>
+            Load a file
+          </a>
+        )}
         <button
           className="primary"
           onClick={() => start(() => openNew(props.path[2], `SELECT *\nFROM ${name(...props.path)}\nLIMIT 1000;\n`))}

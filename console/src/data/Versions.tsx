@@ -1,18 +1,18 @@
 import { useState } from "react";
 import { ask, OWN_TAG, run } from "../api/query";
-import { literal, name, typedName } from "../api/sql";
+import { literal, name, plainName, typedName } from "../api/sql";
 import { moment } from "../api/values";
 import { ResultView } from "../results/ResultView";
 import { Command } from "../ui/Dialog";
 import { go, useLoad } from "../ui/hooks";
-import { Await, Empty, Table } from "../ui/parts";
+import { Await, AwaitTable, Empty } from "../ui/parts";
 
 const changes = (path: string[]) =>
   ask(`
   SELECT query_id, end_time, user_name, query_text FROM SNOWFLAKE.ACCOUNT_USAGE.QUERY_HISTORY
   WHERE query_id IN (
     SELECT query_id FROM SNOWFLAKE.ACCOUNT_USAGE.ACCESS_HISTORY, LATERAL FLATTEN(objects_modified) modified
-    WHERE modified.value:objectName::STRING IN (${literal(path.join("."))}, ${literal(path.map((part) => (/^[A-Z_][A-Z0-9_$]*$/.test(part) ? part : name(part))).join("."))}))
+    WHERE modified.value:objectName::STRING IN (${literal(path.join("."))}, ${literal(path.map(plainName).join("."))}))
   ORDER BY end_time DESC LIMIT 50`);
 
 function Version({ path, point, onRestored }: { path: string[]; point: string; onRestored: () => void }) {
@@ -70,28 +70,24 @@ export function Versions({ path }: { path: string[] }) {
         </Empty>
       ) : (
         <div className="capped">
-          <Await loaded={loaded}>
-            {(rows) => (
-              <Table
-                rows={rows}
-                empty="No statement has changed this table's rows."
-                columns={{
-                  Changed: (row) => moment(row.end_time),
-                  By: (row) => row.user_name,
-                  Statement: (row) => <code className="clip">{row.query_text}</code>,
-                  "": (row) => (
-                    <div className="bar end">
-                      {Object.entries({ Before: "BEFORE", After: "AT" }).map(([label, word]) => (
-                        <button key={word} onClick={() => setPoint(`${word} (STATEMENT => ${literal(row.query_id!)})`)}>
-                          {label}
-                        </button>
-                      ))}
-                    </div>
-                  ),
-                }}
-              />
-            )}
-          </Await>
+          <AwaitTable
+            loaded={loaded}
+            empty="No statement has changed this table's rows."
+            columns={{
+              Changed: (row) => moment(row.end_time),
+              By: (row) => row.user_name,
+              Statement: (row) => <code className="clip">{row.query_text}</code>,
+              "": (row) => (
+                <div className="bar end">
+                  {Object.entries({ Before: "BEFORE", After: "AT" }).map(([label, word]) => (
+                    <button key={word} onClick={() => setPoint(`${word} (STATEMENT => ${literal(row.query_id!)})`)}>
+                      {label}
+                    </button>
+                  ))}
+                </div>
+              ),
+            }}
+          />
         </div>
       )}
       {point && (

@@ -1,9 +1,9 @@
 import { ask, names, type Row } from "../api/query";
-import { literal, name, typedName } from "../api/sql";
+import { dotted, literal, name, typedName } from "../api/sql";
 import { moment } from "../api/values";
 import { Command } from "../ui/Dialog";
 import { go, link, useLoad } from "../ui/hooks";
-import { Await, Badge, Table, Tabs } from "../ui/parts";
+import { AwaitTable, Badge, Tabs } from "../ui/parts";
 
 const PRIVILEGES = [
   "USAGE",
@@ -28,14 +28,6 @@ const SECURABLES = [
   "ALL TABLES IN SCHEMA",
   "FUTURE TABLES IN SCHEMA",
 ];
-
-/** Quotes a dotted name, whose parts may be quoted already. */
-const dotted = (text: string) =>
-  name(
-    ...(text.match(/"(?:[^"]|"")*"|[^.]+/g) ?? [""]).map((part) =>
-      /^".*"$/s.test(part) ? part.slice(1, -1).replaceAll('""', '"') : typedName(part),
-    ),
-  );
 
 function Grants({ kind, grantee }: { kind: string; grantee: string }) {
   const target = `${kind} ${name(grantee)}`;
@@ -72,30 +64,22 @@ function Grants({ kind, grantee }: { kind: string; grantee: string }) {
           />
         )}
       </div>
-      <Await loaded={loaded}>
-        {(rows) => (
-          <Table
-            rows={rows}
-            empty="Nothing is granted."
-            columns={{
-              Privilege: (row) => row.privilege ?? "USAGE",
-              On: (row) => row.granted_on ?? "ROLE",
-              Name: (row) => row.role ?? row.name,
-              "Granted by": (row) => row.granted_by,
-              "": (row) =>
-                revocable(row) && (
-                  <div className="bar end">
-                    <Command
-                      label="Revoke"
-                      sql={() => `REVOKE ${revocable(row)} FROM ${target}`}
-                      onDone={loaded.reload}
-                    />
-                  </div>
-                ),
-            }}
-          />
-        )}
-      </Await>
+      <AwaitTable
+        loaded={loaded}
+        empty="Nothing is granted."
+        columns={{
+          Privilege: (row) => row.privilege ?? "USAGE",
+          On: (row) => row.granted_on ?? "ROLE",
+          Name: (row) => row.role ?? row.name,
+          "Granted by": (row) => row.granted_by,
+          "": (row) =>
+            revocable(row) && (
+              <div className="bar end">
+                <Command label="Revoke" sql={() => `REVOKE ${revocable(row)} FROM ${target}`} onDone={loaded.reload} />
+              </div>
+            ),
+        }}
+      />
     </>
   );
 }
@@ -112,29 +96,25 @@ function Users() {
           onDone={loaded.reload}
         />
       </div>
-      <Await loaded={loaded}>
-        {(rows) => (
-          <Table
-            rows={rows}
-            empty="This role sees no user."
-            columns={{
-              Name: (row) => <a href={link("access", "users", row.name!)}>{row.name}</a>,
-              State: (row) => row.disabled && <Badge state={row.disabled === "true" ? "disabled" : "active"} />,
-              "Default role": (row) => row.default_role,
-              "Last login": (row) => moment(row.last_success_login),
-              "": (row) => (
-                <div className="bar end">
-                  <Command
-                    label={row.disabled === "true" ? "Enable" : "Disable"}
-                    sql={() => `ALTER USER ${name(row.name!)} SET DISABLED = ${row.disabled !== "true"}`}
-                    onDone={loaded.reload}
-                  />
-                </div>
-              ),
-            }}
-          />
-        )}
-      </Await>
+      <AwaitTable
+        loaded={loaded}
+        empty="This role sees no user."
+        columns={{
+          Name: (row) => <a href={link("access", "users", row.name!)}>{row.name}</a>,
+          State: (row) => row.disabled && <Badge state={row.disabled === "true" ? "disabled" : "active"} />,
+          "Default role": (row) => row.default_role,
+          "Last login": (row) => moment(row.last_success_login),
+          "": (row) => (
+            <div className="bar end">
+              <Command
+                label={row.disabled === "true" ? "Enable" : "Disable"}
+                sql={() => `ALTER USER ${name(row.name!)} SET DISABLED = ${row.disabled !== "true"}`}
+                onDone={loaded.reload}
+              />
+            </div>
+          ),
+        }}
+      />
     </>
   );
 }
@@ -151,20 +131,15 @@ function Roles() {
           onDone={loaded.reload}
         />
       </div>
-      <Await loaded={loaded}>
-        {(rows) => (
-          <Table
-            rows={rows}
-            empty=""
-            columns={{
-              Name: (row) => <a href={link("access", "roles", row.name!)}>{row.name}</a>,
-              Users: (row) => row.assigned_to_users,
-              Owner: (row) => row.owner,
-              Comment: (row) => row.comment,
-            }}
-          />
-        )}
-      </Await>
+      <AwaitTable
+        loaded={loaded}
+        columns={{
+          Name: (row) => <a href={link("access", "roles", row.name!)}>{row.name}</a>,
+          Users: (row) => row.assigned_to_users,
+          Owner: (row) => row.owner,
+          Comment: (row) => row.comment,
+        }}
+      />
     </>
   );
 }

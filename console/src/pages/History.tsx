@@ -3,7 +3,7 @@ import { ask, informationSchema, OWN_TAG } from "../api/query";
 import { literal } from "../api/sql";
 import { count, duration, moment } from "../api/values";
 import { link, useLoad } from "../ui/hooks";
-import { Await, Badge, Table } from "../ui/parts";
+import { AwaitTable, Badge } from "../ui/parts";
 import { Profile } from "./Profile";
 
 function Statements() {
@@ -25,31 +25,28 @@ function Statements() {
           type="search"
           aria-label="Search"
           placeholder="Search"
+          onChange={(event) => event.target.value || setSearch("")}
           onKeyDown={(event) => event.key === "Enter" && setSearch(event.currentTarget.value)}
         />
         <button onClick={loaded.reload}>Refresh</button>
       </div>
-      <Await loaded={loaded}>
-        {(rows) => (
-          <Table
-            rows={rows}
-            empty="No statement of the last seven days matches."
-            columns={{
-              Statement: (row) => (
-                <a href={link("history", row.query_id!)}>
-                  <code className="clip">{row.query_text}</code>
-                </a>
-              ),
-              Status: (row) => <Badge state={row.execution_status} />,
-              Started: (row) => moment(row.start_time),
-              Duration: (row) => duration(row.total_elapsed_time),
-              Rows: (row) => count(row.rows_produced),
-              User: (row) => row.user_name,
-              Warehouse: (row) => row.warehouse_name,
-            }}
-          />
-        )}
-      </Await>
+      <AwaitTable
+        loaded={loaded}
+        empty="No statement of the last seven days matches."
+        columns={{
+          Statement: (row) => (
+            <a href={link("history", row.query_id!)}>
+              <code className="clip">{row.query_text}</code>
+            </a>
+          ),
+          Status: (row) => <Badge state={row.execution_status} />,
+          Started: (row) => moment(row.start_time),
+          Duration: (row) => duration(row.total_elapsed_time),
+          Rows: (row) => count(row.rows_produced),
+          User: (row) => row.user_name,
+          Warehouse: (row) => row.warehouse_name,
+        }}
+      />
     </div>
   );
 }

@@ -2,7 +2,7 @@ import { ask, informationSchema, type Row, run } from "../api/query";
 import { literal, name, typedName } from "../api/sql";
 import { Command } from "../ui/Dialog";
 import { link, useAction, useLoad } from "../ui/hooks";
-import { Await, Badge, Empty, Failure, Table } from "../ui/parts";
+import { Await, AwaitTable, Badge, Empty, Failure } from "../ui/parts";
 import { Plot } from "../ui/Plot";
 
 const SIZES = [
@@ -96,24 +96,20 @@ export function Warehouses({ path }: { path: string[] }) {
         />
       </div>
       <Failure error={error} />
-      <Await loaded={loaded}>
-        {(rows) => (
-          <Table
-            rows={rows}
-            empty="This role sees no warehouse."
-            columns={{
-              Name: (row) => <a href={link("warehouses", row.name!)}>{row.name}</a>,
-              State: (row) => <Badge state={row.state} />,
-              Size: (row) => row.size,
-              Clusters: (row) => `${row.started_clusters} of ${row.max_cluster_count}`,
-              Running: (row) => row.running,
-              Queued: (row) => row.queued,
-              "Suspends after": (row) => (Number(row.auto_suspend) ? `${row.auto_suspend} s` : "never"),
-              "": actions,
-            }}
-          />
-        )}
-      </Await>
+      <AwaitTable
+        loaded={loaded}
+        empty="This role sees no warehouse."
+        columns={{
+          Name: (row) => <a href={link("warehouses", row.name!)}>{row.name}</a>,
+          State: (row) => <Badge state={row.state} />,
+          Size: (row) => row.size,
+          Clusters: (row) => `${row.started_clusters} of ${row.max_cluster_count}`,
+          Running: (row) => row.running,
+          Queued: (row) => row.queued,
+          "Suspends after": (row) => (Number(row.auto_suspend) ? `${row.auto_suspend} s` : "never"),
+          "": actions,
+        }}
+      />
       {chosen && (
         <div className="cards">
           <Use

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, useEffect, useId, useRef, useState } from "react";
 import type { Result } from "../api/query";
 import { type Cell, type Column, count, isJson, isNumeric } from "../api/values";
 import { useLoad } from "../ui/hooks";
@@ -28,6 +28,7 @@ async function widths(result: Result) {
 /** Draws only the rows in view. */
 export function Grid({ result }: { result: Result }) {
   const scroller = useRef<HTMLDivElement>(null);
+  const id = useId();
   const [height, setHeight] = useState(0);
   const [scrolled, setScrolled] = useState(0);
   const [[row, column], setCursor] = useState([0, 0]);
@@ -90,6 +91,7 @@ export function Grid({ result }: { result: Result }) {
         role="grid"
         aria-label="Result"
         aria-rowcount={result.total + 1}
+        aria-activedescendant={`${id}-${row}-${column}`}
         tabIndex={0}
         onKeyDown={onKeyDown}
         onScroll={(event) => setScrolled(event.currentTarget.scrollTop)}
@@ -111,6 +113,7 @@ export function Grid({ result }: { result: Result }) {
               {result.columns.map((one, place) => (
                 <div
                   key={place}
+                  id={`${id}-${index}-${place}`}
                   role="gridcell"
                   aria-selected={index === row && place === column}
                   className={`${isNumeric(one) ? "number" : ""} ${valueAt(index, place) === null ? "muted" : ""}`}

@@ -1,11 +1,18 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { run } from "../api/query";
 import { useAction } from "./hooks";
-import { Choice, Failure } from "./parts";
+import { Choice, Failure, Form } from "./parts";
 
 export function Dialog({ title, onClose, children }: { title: string; onClose: () => void; children: ReactNode }) {
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
+  useEffect(() => {
+    const opener = document.activeElement;
+    dialog.current?.showModal();
+    // The browser gives the focus back only to a dialog that is closed, and not to one that is removed.
+    return () => {
+      if (opener instanceof HTMLElement) opener.focus();
+    };
+  }, []);
   return (
     <dialog ref={dialog} aria-label={title} onClose={onClose}>
       <h2>{title}</h2>
@@ -50,13 +57,7 @@ function CommandForm({ label, fields = [], note, sql, onDone, onClose }: Command
     });
   return (
     <Dialog title={label} onClose={onClose}>
-      <form
-        className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          void submit();
-        }}
-      >
+      <Form className="stack" onSubmit={submit}>
         {note && <p>{note}</p>}
         {fields.map((field, index) =>
           field.options ? (
@@ -90,7 +91,7 @@ function CommandForm({ label, fields = [], note, sql, onDone, onClose }: Command
             Confirm
           </button>
         </div>
-      </form>
+      </Form>
     </Dialog>
   );
 }

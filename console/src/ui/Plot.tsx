@@ -1,29 +1,6 @@
-import {
-  BarController,
-  BarElement,
-  CategoryScale,
-  Chart,
-  Legend,
-  LinearScale,
-  LineController,
-  LineElement,
-  PointElement,
-  Tooltip,
-} from "chart.js";
+import Chart from "chart.js/auto";
 import { useEffect, useRef } from "react";
 import { useTheme } from "./hooks";
-
-Chart.register(
-  BarController,
-  BarElement,
-  CategoryScale,
-  Legend,
-  LinearScale,
-  LineController,
-  LineElement,
-  PointElement,
-  Tooltip,
-);
 
 const COLORS = ["#2f86e0", "#e8933a", "#2fa67c", "#c45fb4", "#d95757", "#8577e0"];
 const MOST_MARKED_POINTS = 60;

@@ -7,18 +7,16 @@ export interface Loaded<T> {
 }
 
 /** Loads again when `keys` change. Until then the last value stays, so that a refresh does not flicker. */
-export function useLoad<T>(load: () => Promise<T>, keys: unknown[]): Loaded<T> {
+export function useLoad<T>(load: (signal: AbortSignal) => Promise<T>, keys: unknown[]): Loaded<T> {
   const [state, setState] = useState<{ value?: T; error?: Error }>({});
   const [round, setRound] = useState(0);
   useEffect(() => {
-    let wanted = true;
-    load().then(
-      (value) => wanted && setState({ value }),
-      (error) => wanted && setState({ error }),
+    const wanted = new AbortController();
+    load(wanted.signal).then(
+      (value) => wanted.signal.aborted || setState({ value }),
+      (error) => wanted.signal.aborted || setState({ error }),
     );
-    return () => {
-      wanted = false;
-    };
+    return () => wanted.abort();
   }, [...keys, round]);
   return { ...state, reload: () => setRound((last) => last + 1) };
 }
@@ -41,11 +39,11 @@ export function useAction() {
   return { busy, error, start };
 }
 
-export function useInterval(action: () => void, millis: number, keys: unknown[] = []) {
+export function useInterval(action: () => void, millis: number) {
   useEffect(() => {
     const timer = setInterval(action, millis);
     return () => clearInterval(timer);
-  }, keys);
+  }, []);
 }
 
 const onEvent = (event: string) => (listener: () => void) => {

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import type { KeyboardEvent, ReactNode } from "react";
 import { ServerError } from "../api/session";
 import type { Loaded } from "./hooks";
 
@@ -25,11 +25,38 @@ export function Await<T>({ loaded, children }: { loaded: Loaded<T>; children: (v
   );
 }
 
+interface FormProps {
+  className: string;
+  onSubmit: (form: HTMLFormElement) => unknown;
+  children: ReactNode;
+}
+
+export const Form = ({ onSubmit, ...rest }: FormProps) => (
+  <form
+    {...rest}
+    onSubmit={(event) => {
+      event.preventDefault();
+      onSubmit(event.currentTarget);
+    }}
+  />
+);
+
+function focusNeighbour({ key, currentTarget }: KeyboardEvent) {
+  const next = { ArrowLeft: currentTarget.previousElementSibling, ArrowRight: currentTarget.nextElementSibling }[key];
+  if (next instanceof HTMLElement) next.focus();
+}
+
 export function Tabs({ tabs, chosen, onChoose }: { tabs: string[]; chosen: string; onChoose: (tab: string) => void }) {
   return (
     <div className="tabs" role="tablist">
       {tabs.map((tab) => (
-        <button key={tab} role="tab" aria-selected={tab === chosen} onClick={() => onChoose(tab)}>
+        <button
+          key={tab}
+          role="tab"
+          aria-selected={tab === chosen}
+          onClick={() => onChoose(tab)}
+          onKeyDown={focusNeighbour}
+        >
           {tab}
         </button>
       ))}
@@ -37,15 +64,16 @@ export function Tabs({ tabs, chosen, onChoose }: { tabs: string[]; chosen: strin
   );
 }
 
-export function Table<T>({
-  rows,
-  columns,
-  empty,
-}: {
-  rows: T[];
+interface TableProps<T> {
   columns: Record<string, (row: T) => ReactNode>;
-  empty: ReactNode;
-}) {
+  empty?: ReactNode;
+}
+
+export const AwaitTable = <T,>({ loaded, ...table }: TableProps<T> & { loaded: Loaded<T[]> }) => (
+  <Await loaded={loaded}>{(rows) => <Table rows={rows} {...table} />}</Await>
+);
+
+export function Table<T>({ rows, columns, empty }: TableProps<T> & { rows: T[] }) {
   if (!rows.length) return <Empty>{empty}</Empty>;
   const entries = Object.entries(columns);
   return (

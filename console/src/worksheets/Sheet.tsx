@@ -1,6 +1,6 @@
 import type { EditorView } from "@codemirror/view";
 import { useRef, useState } from "react";
-import { isQueued } from "../api/query";
+import { activity } from "../api/query";
 import { useSession } from "../api/session";
 import { ResultView } from "../results/ResultView";
 import { go, useAction, useInterval, useLoad } from "../ui/hooks";
@@ -11,16 +11,17 @@ import { openNew, type Worksheet } from "./store";
 import { useDraft } from "./useDraft";
 import { type Progress, useRunner } from "./useRunner";
 
-function Running({ progress: { startedAt, step, steps, queryId } }: { progress: Progress }) {
+function Running({ progress: { startedAt, step, steps } }: { progress: Progress }) {
   const [now, setNow] = useState(startedAt);
   const seconds = (now - startedAt) / 1000;
   useInterval(() => setNow(Date.now()), 100);
-  const queued = useLoad(async () => !!queryId && isQueued(queryId), [queryId, Math.floor(seconds)]);
+  const second = Math.floor(seconds);
+  const doing = useLoad(async () => (second ? { step, text: await activity() } : null), [second]).value;
   return (
     <span className="bar muted" role="timer">
       <progress />
-      {queued.value ? "Queued" : "Running"}
-      {steps > 1 && ` ${step} of ${steps}`}, {seconds.toFixed(1)} s
+      {steps > 1 && `Statement ${step} of ${steps}. `}
+      {(doing?.step === step && doing.text) || "Running"}: {seconds.toFixed(1)} s
     </span>
   );
 }

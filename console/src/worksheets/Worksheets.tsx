@@ -28,7 +28,7 @@ function Welcome() {
       <div className="cards">
         <div className="card">
           <h2>Bring your own data</h2>
-          <p>Drop a CSV or JSON file. Firn works out its columns and makes a table.</p>
+          <p>Drop a CSV, JSON or Parquet file. Firn works out its columns and makes a table.</p>
           <a className="button primary" href={link("load")}>
             Load a file
           </a>

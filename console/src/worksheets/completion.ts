@@ -1,7 +1,7 @@
 import { completeFromList, ifNotIn } from "@codemirror/autocomplete";
 import { SQLDialect, sql, StandardSQL } from "@codemirror/lang-sql";
 import { ask } from "../api/query";
-import { name } from "../api/sql";
+import { name, plainName } from "../api/sql";
 
 const dialect = SQLDialect.define({
   ...StandardSQL.spec,
@@ -20,7 +20,7 @@ export const plainSql = sql({ dialect, upperCaseKeywords: true });
 const option = (label: string, type: string) => ({
   label,
   type,
-  apply: /^[A-Z_][A-Z0-9_$]*$/.test(label) ? label : name(label),
+  apply: plainName(label),
 });
 
 /** SQL that completes the schemas, tables and columns of a database, and the functions. */

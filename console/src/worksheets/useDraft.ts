@@ -1,17 +1,19 @@
 import { useEffect, useRef, useState } from "react";
-import { type Draft, remove, save, type Worksheet } from "./store";
+import type { ServerError } from "../api/session";
+import { type Draft, remove, saver, type Worksheet } from "./store";
 
 const PAUSE_MILLIS = 600;
+const RETRY_MILLIS = 3000;
 
 /** A worksheet as it is being edited. It is saved after each pause and on leaving, one revision after the other. */
 export function useDraft(worksheet: Worksheet, onSaved: () => void) {
   const [draft, setDraft] = useState<Draft>({ title: worksheet.title, text: worksheet.text, shared: worksheet.shared });
   const [saved, setSaved] = useState(draft);
-  const [error, setError] = useState<Error>();
+  const [error, setError] = useState<ServerError>();
   const state = useRef({
     latest: draft,
     stored: draft,
-    revision: worksheet.revision,
+    save: saver(worksheet),
     queue: Promise.resolve(),
     discarded: false,
   }).current;
@@ -23,7 +25,7 @@ export function useDraft(worksheet: Worksheet, onSaved: () => void) {
       .then(async () => {
         if (!isUnsaved()) return;
         const { latest, stored } = state;
-        state.revision = await save(worksheet.id, latest, state.revision);
+        await state.save(latest);
         state.stored = latest;
         setSaved(latest);
         setError(undefined);
@@ -36,6 +38,12 @@ export function useDraft(worksheet: Worksheet, onSaved: () => void) {
     const timer = setTimeout(flush, PAUSE_MILLIS);
     return () => clearTimeout(timer);
   }, [draft]);
+
+  useEffect(() => {
+    if (!error || error.code) return;
+    const timer = setTimeout(flush, RETRY_MILLIS);
+    return () => clearTimeout(timer);
+  }, [error]);
 
   useEffect(() => {
     const warn = (event: Event) => isUnsaved() && event.preventDefault();

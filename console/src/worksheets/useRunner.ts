@@ -1,3 +1,4 @@
+import { closeCompletion } from "@codemirror/autocomplete";
 import { setDiagnostics } from "@codemirror/lint";
 import type { EditorView } from "@codemirror/view";
 import { useEffect, useRef, useState } from "react";
@@ -9,7 +10,6 @@ export interface Progress {
   startedAt: number;
   step: number;
   steps: number;
-  queryId?: string;
 }
 interface Outcome {
   result?: Result;
@@ -55,12 +55,12 @@ export function useRunner(onDefinition: () => void) {
     if (running.current || !script.length) return;
     const { signal } = (running.current = new AbortController());
     const startedAt = Date.now();
+    closeCompletion(view);
     view.dispatch(setDiagnostics(view.state, []));
     for (const [index, statement] of script.entries()) {
-      const step = { startedAt, step: index + 1, steps: script.length };
-      setProgress(step);
+      setProgress({ startedAt, step: index + 1, steps: script.length });
       try {
-        const result = await run(statement.text, { signal, onStarted: (queryId) => setProgress({ ...step, queryId }) });
+        const result = await run(statement.text, { signal });
         setOutcome({ result, millis: Date.now() - startedAt });
       } catch (error) {
         if (!signal.aborted) underline(view, statement, error as Error);

@@ -18,11 +18,20 @@ class ConsoleTest {
         try (Server server = new Server(Map.of("JDK_JAVA_OPTIONS", "\"-Dfirn.console=" + built + "\""))) {
             assertThat(DriverSuitesTest.run(
                             server,
-                            Map.of("FIRN_TEST_CHROMIUM", chromium.toString()),
+                            Map.of(
+                                    "FIRN_TEST_CHROMIUM", chromium.toString(),
+                                    "FIRN_TEST_PYTHON",
+                                            Installed.path("../.tools/python/bin/python")
+                                                    .toString(),
+                                    "FIRN_TEST_CATALOG",
+                                            server.data()
+                                                    .resolve("catalog/catalog.db")
+                                                    .toString()),
                             "node",
                             "--test",
                             "--test-reporter=tap",
-                            "../../console/test/console.test.js"))
+                            "../../console/test/console.test.js",
+                            "../../console/test/session.test.js"))
                     .containsPattern("# pass [1-9]");
         }
     }

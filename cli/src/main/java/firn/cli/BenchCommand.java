@@ -21,7 +21,7 @@ import firn.bench.Trial;
 import firn.bench.VersionBenchmark;
 import firn.bench.Workload;
 import firn.services.StartupException;
-import firn.services.compute.Folders;
+import firn.storage.Leftovers;
 import firn.warehouse.api.SeparateJvm;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -260,7 +260,7 @@ final class BenchCommand {
             return right ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
         } finally {
             if (kept == null) {
-                Folders.delete(folder);
+                Leftovers.delete(folder);
             }
         }
     }

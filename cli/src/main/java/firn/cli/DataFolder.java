@@ -1,7 +1,7 @@
 package firn.cli;
 
 import firn.services.StartupException;
-import firn.services.compute.Folders;
+import firn.storage.Leftovers;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -33,7 +33,7 @@ final class DataFolder implements AutoCloseable {
         }
         var folder = new DataFolder(root, lock(root));
         for (Path disposable : List.of(folder.warehouseCaches(), folder.temporaryFiles())) {
-            Folders.delete(disposable);
+            Leftovers.delete(disposable);
             Files.createDirectories(disposable);
         }
         return folder;

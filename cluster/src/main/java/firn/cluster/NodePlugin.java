@@ -1,6 +1,6 @@
 package firn.cluster;
 
-import firn.warehouse.Leftovers;
+import firn.storage.Leftovers;
 import firn.warehouse.Node;
 import firn.warehouse.api.WarehouseConfig;
 import firn.warehouse.api.Wire;
@@ -62,7 +62,7 @@ public final class NodePlugin implements SparkPlugin {
             // On a POSIX file system, only its owner may enter a temporary directory.
             Path folder = Files.createTempDirectory(
                     working, FOLDER_PREFIX + ProcessHandle.current().pid() + "-");
-            Runtime.getRuntime().addShutdownHook(new Thread(() -> Leftovers.delete(folder.toFile())));
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> Leftovers.delete(folder)));
             return new Node(config, folder, NodePlugin::shuffledBytes);
         } catch (Exception failure) {
             throw new IllegalStateException("The node did not start", failure);

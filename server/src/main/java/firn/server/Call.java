@@ -14,13 +14,13 @@ import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -131,11 +131,24 @@ final class Call {
         return context.queryParam(name);
     }
 
-    List<String> queryParameters(String name) {
-        return context.queryParams(name);
+    /// The line of JSON with which the body begins.
+    JsonNode firstLine() {
+        try {
+            InputStream body = context.req().getInputStream();
+            var line = new ByteArrayOutputStream();
+            for (int next = body.read(); next >= 0 && next != '\n'; next = body.read()) {
+                if (line.size() == MAX_OTHER_BYTES) {
+                    throw badRequest("its first line is longer than %d MiB".formatted(MAX_OTHER_BYTES >> 20));
+                }
+                line.write(next);
+            }
+            return JSON.readTree(line.toByteArray());
+        } catch (IOException _) {
+            throw badRequest("its body does not begin with a line of JSON");
+        }
     }
 
-    /// Writes the body, as it is, to a new file.
+    /// Writes what is left of the body, as it is, to a new file.
     void saveBody(Path file, long maxBytes) throws IOException {
         try (OutputStream out = Files.newOutputStream(file)) {
             long size = 0;

@@ -1,18 +1,18 @@
 package firn.server;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
 import firn.catalog.Session;
 import firn.services.Services;
 import firn.services.reply.Outcome;
+import firn.storage.Leftovers;
 import io.javalin.config.RoutesConfig;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Tells the console how a file would be loaded, and stages it if the call brings the URL that a PUT gave. It runs no
@@ -20,12 +20,11 @@ import org.jspecify.annotations.Nullable;
 final class LoadPlanRoutes {
     private static final long MAX_FILE_BYTES = 256L << 20;
     private static final int MAX_NAME_LENGTH = 200;
-    private static final int PLANS_AT_ONCE = 4;
 
     private final Services services;
     private final SignedUrls urls;
     private final LoadPlanner planner;
-    private final Semaphore room = new Semaphore(PLANS_AT_ONCE);
+    private final UploadSlots slots = new UploadSlots();
 
     LoadPlanRoutes(Services services, SignedUrls urls, LoadPlanner planner) {
         this.services = services;
@@ -38,39 +37,49 @@ final class LoadPlanRoutes {
     }
 
     private Envelope plan(Call call) throws IOException {
-        Outcome.UploadTarget target = target(call, call.session(services.sessions()));
-        if (!room.tryAcquire()) {
-            throw Call.badRequest("the server is reading %d files already; try again".formatted(PLANS_AT_ONCE));
-        }
+        Session session = call.session(services.sessions());
+        JsonNode known = call.firstLine();
+        Outcome.UploadTarget target = target(known.path("uploadToken").textValue(), session);
+        String fileName = plainName(required(known, "fileName"));
+        var request = new LoadPlanner.Request(
+                required(known, "table"),
+                required(known, "location"),
+                known.path("options").valueStream().map(JsonNode::asText).toList(),
+                columns(known.path("tableColumns")),
+                columns(known.path("fileColumns")));
+        Runnable release = slots.take(session.user().accountId(), session.user().id());
         try {
-            return plan(call, target, Files.createTempDirectory("firn-upload"));
+            return plan(call, fileName, request, target);
         } finally {
-            room.release();
+            release.run();
         }
     }
 
-    private Envelope plan(Call call, Outcome.@Nullable UploadTarget target, Path folder) throws IOException {
+    private Envelope plan(
+            Call call, String fileName, LoadPlanner.Request request, Outcome.@Nullable UploadTarget target)
+            throws IOException {
+        Path folder = Files.createTempDirectory("firn-upload");
         try {
-            Path file = folder.resolve(plainName(required(call, "fileName")));
+            Path file = folder.resolve(fileName);
             call.saveBody(file, MAX_FILE_BYTES);
-            LoadPlanner.Plan plan = planner.plan(
-                    file, required(call, "table"), required(call, "location"), call.queryParameters("option"));
+            LoadPlanner.Plan plan = planner.plan(file, request);
             if (target != null) {
                 try (InputStream content = Files.newInputStream(plan.content())) {
                     services.uploads().receive(target, content);
                 }
             }
-            return Envelope.of(json -> write(json, plan));
+            return Envelope.of(json -> {
+                switch (plan) {
+                    case LoadPlanner.Decided decided -> write(json, decided);
+                    case LoadPlanner.Undecided undecided -> json.writeStringField("fileFormat", undecided.fileFormat());
+                }
+            });
         } finally {
-            try (Stream<Path> made = Files.walk(folder)) {
-                made.sorted(Comparator.reverseOrder())
-                        .forEach(path -> path.toFile().delete());
-            }
+            Leftovers.delete(folder);
         }
     }
 
-    private Outcome.@Nullable UploadTarget target(Call call, Session session) {
-        String token = call.queryParameter("uploadToken");
+    private Outcome.@Nullable UploadTarget target(@Nullable String token, Session session) {
         return token == null
                 ? null
                 : urls.verify(token)
@@ -85,15 +94,21 @@ final class LoadPlanRoutes {
         return name.substring(Math.max(0, name.length() - MAX_NAME_LENGTH)).replaceAll("^\\.|[^\\w.-]", "_");
     }
 
-    private static String required(Call call, String name) {
-        String value = call.queryParameter(name);
+    private static Map<String, String> columns(JsonNode list) {
+        Map<String, String> types = new LinkedHashMap<>();
+        list.forEach(column -> types.put(required(column, "name"), required(column, "type")));
+        return types;
+    }
+
+    private static String required(JsonNode object, String name) {
+        String value = object.path(name).textValue();
         if (value == null || value.isEmpty()) {
             throw Call.badRequest("it has no " + name);
         }
         return value;
     }
 
-    private static void write(JsonGenerator json, LoadPlanner.Plan plan) throws IOException {
+    private static void write(JsonGenerator json, LoadPlanner.Decided plan) throws IOException {
         json.writeFieldName("notes");
         json.writeArray(plan.notes().toArray(String[]::new), 0, plan.notes().size());
         json.writeArrayFieldStart("columns");

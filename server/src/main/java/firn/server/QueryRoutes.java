@@ -28,11 +28,13 @@ final class QueryRoutes {
     private static final String IN_PROGRESS = "333333";
     private static final String IN_PROGRESS_ASYNC = "333334";
 
+    private final Services services;
     private final Sessions sessions;
     private final Queries queries;
     private final SignedUrls urls;
 
     QueryRoutes(Services services, SignedUrls urls) {
+        this.services = services;
         this.sessions = services.sessions();
         this.queries = services.queries();
         this.urls = urls;
@@ -47,6 +49,7 @@ final class QueryRoutes {
             routes.get("/queries/{id}/result/" + format, Call.handler(call -> result(call, format)));
         }
         routes.get("/monitoring/queries/{id}", Call.handler(this::monitor));
+        routes.get("/console/api/v1/progress", Call.handler(this::progress));
     }
 
     private Envelope submit(Call call) {
@@ -127,6 +130,12 @@ final class QueryRoutes {
             }
             json.writeEndArray();
         });
+    }
+
+    /// By the session, since a client learns a query's id only from a reply.
+    private Envelope progress(Call call) {
+        Optional<String> activity = services.activity(call.session(sessions));
+        return Envelope.of(json -> json.writeStringField("activity", activity.orElse(null)));
     }
 
     private Envelope abortRequest(Call call) {

@@ -14,9 +14,6 @@ import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.List;
-import java.util.Map;
-import java.util.OptionalLong;
 import java.util.UUID;
 
 /// Real services behind a server on loopback.
@@ -55,12 +52,7 @@ final class LocalServer implements AutoCloseable {
                 () -> PASSWORD));
         var socket = ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         port = socket.socket().getLocalPort();
-        server = FirnServer.start(
-                services,
-                socket,
-                config,
-                (file, table, _, _) ->
-                        new LoadPlanner.Plan(List.of(), Map.of(), OptionalLong.empty(), table, "", file));
+        server = FirnServer.start(services, socket, config, (file, _) -> new LoadPlanner.Undecided("", file));
     }
 
     @Override

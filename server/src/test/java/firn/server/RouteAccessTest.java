@@ -209,11 +209,24 @@ class RouteAccessTest {
                         return call(owner, "GET", path, "").at("/success").equals("false");
                     };
                 }),
-                entry("POST /console/api/v1/load-plans", (Entry) owner -> {
-                    String path = "/console/api/v1/load-plans?fileName=..&table=t&location=l&uploadToken="
-                            + uploadPath(owner, "planned").substring(SignedUrls.PATH.length());
+                entry("GET /console/api/v1/progress", (Entry) owner -> {
+                    Query query = waiting(owner, UUID.randomUUID().toString());
+                    while (local.services.activity(session(owner)).isEmpty()) {
+                        assertThat(query.await(Duration.ofMillis(10))).isEmpty();
+                    }
                     return caller -> {
-                        call(caller, "POST", path, PROOF);
+                        Reply reply = call(caller, "GET", "/console/api/v1/progress", "");
+                        if (caller.equals(owner)) {
+                            query.cancel();
+                        }
+                        return reply.at("/data/activity").equals("Running");
+                    };
+                }),
+                entry("POST /console/api/v1/load-plans", (Entry) owner -> {
+                    String token = uploadPath(owner, "planned").substring(SignedUrls.PATH.length());
+                    String known = json(Map.of("fileName", "..", "table", "t", "location", "l", "uploadToken", token));
+                    return caller -> {
+                        call(caller, "POST", "/console/api/v1/load-plans", known + "\n" + PROOF);
                         return run(owner, "LIST @~/planned").at("/data/total").equals("1");
                     };
                 }),

@@ -3,6 +3,7 @@ package firn.services;
 import firn.catalog.Catalog;
 import firn.catalog.CatalogLocation;
 import firn.catalog.Event;
+import firn.catalog.Session;
 import firn.catalog.TableKeys;
 import firn.catalog.UnknownCatalogFormatException;
 import firn.catalog.Worksheets;
@@ -33,6 +34,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -146,6 +148,11 @@ public final class Services implements AutoCloseable {
 
     public Queries queries() {
         return queries;
+    }
+
+    /// What a session's statement is doing, if one runs on this server.
+    public Optional<String> activity(Session session) {
+        return environment.journal().activity(session);
     }
 
     public Uploads uploads() {

@@ -5,6 +5,7 @@ import firn.kernel.KernelSession;
 import firn.kernel.emit.EmittedQuery;
 import firn.kernel.emit.StagedTable;
 import firn.planner.plan.Expressions;
+import firn.storage.Leftovers;
 import firn.warehouse.api.Blob;
 import firn.warehouse.api.Blobs;
 import firn.warehouse.api.Task;
@@ -86,6 +87,6 @@ final class BlobFiles implements AutoCloseable {
 
     @Override
     public void close() {
-        made.forEach(path -> Leftovers.delete(path.toFile()));
+        made.forEach(Leftovers::delete);
     }
 }

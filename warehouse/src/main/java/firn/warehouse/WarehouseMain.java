@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import firn.sql.DeepStack;
 import firn.sql.Traces;
+import firn.storage.Leftovers;
 import firn.warehouse.api.ClusterConfig;
 import firn.warehouse.api.Wire;
 import firn.warehouse.spread.Drill;
@@ -47,7 +48,7 @@ public final class WarehouseMain {
                 .toFile()
                 .listFiles(other ->
                         other.getName().startsWith(Wire.Startup.FOLDER_PREFIX) && !other.equals(folder.toFile())));
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> Leftovers.delete(folder.toFile())));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> Leftovers.delete(folder)));
 
         FutureTask<Warehouse> opening = new FutureTask<>(
                 () -> new Warehouse(startup.config(), folder.resolve("kernel"), Sizes.of(startup.config())));

@@ -50,6 +50,11 @@ record ColumnType(TypeKind kind, int scale, String sql) {
                         written.group().strip()));
     }
 
+    /// As the server names it. One that is not known here is read as text.
+    static ColumnType described(String text) {
+        return parse(text).orElse(TEXT);
+    }
+
     /// A type that holds the values of both, if need be as they are written.
     ColumnType widened(ColumnType other) {
         if (kind == other.kind) {

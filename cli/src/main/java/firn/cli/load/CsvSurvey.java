@@ -10,9 +10,10 @@ import firn.warehouse.api.FormatOption;
 import firn.warehouse.load.LocalReader;
 import firn.warehouse.load.LocalReader.Row;
 import firn.warehouse.load.StagedInput;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -22,6 +23,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -253,15 +255,23 @@ final class CsvSurvey {
 
     private Path writeCopy(Path copy) throws IOException {
         report.note(file, "COPY reads a copy with only the rows of data");
-        try (Writer out = Files.newBufferedWriter(copy, UTF_8)) {
+        AtomicLong size = new AtomicLong();
+        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(copy))) {
             forEachRow("Copying", row -> {
                 List<String> quoted = new ArrayList<>();
                 for (int index = 0; index < profiles.size(); index++) {
                     String field = index < row.fields().size() ? row.fields().get(index) : "";
                     quoted.add(field.isEmpty() ? "" : '"' + field.replace("\"", "\"\"") + '"');
                 }
+                byte[] line = (String.join(",", quoted) + "\n").getBytes(UTF_8);
+                if (size.addAndGet(line.length) > options.maxCopyBytes) {
+                    throw file.refusal(
+                            row.line(),
+                            "The copy with only the rows of data would be larger than %d MiB. Load the file with firn load."
+                                    .formatted(options.maxCopyBytes >> 20));
+                }
                 try {
-                    out.append(String.join(",", quoted)).append('\n');
+                    out.write(line);
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
                 }

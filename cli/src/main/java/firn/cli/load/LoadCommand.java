@@ -5,8 +5,8 @@ import firn.cli.client.Login;
 import firn.sql.SqlException;
 import firn.sql.parser.SqlParser;
 import firn.sql.tree.Identifier;
+import firn.storage.Leftovers;
 import firn.warehouse.api.FileFormat;
-import firn.warehouse.api.FormatOption;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -15,13 +15,11 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -70,7 +68,7 @@ public final class LoadCommand implements Callable<Integer> {
             for (SourceFile file : files) {
                 FileFormat.Type type = options.format == null ? file.type() : options.format;
                 types.put(file, type);
-                if (type == FileFormat.Type.PARQUET || type == FileFormat.Type.AVRO) {
+                if (Survey.declaresColumns(type)) {
                     session.offer(file, file.path());
                 }
             }
@@ -97,10 +95,7 @@ public final class LoadCommand implements Callable<Integer> {
         } catch (UncheckedIOException failure) {
             throw new IOException(failure.getMessage(), failure);
         } finally {
-            try (Stream<Path> made = Files.walk(scratch)) {
-                made.sorted(Comparator.reverseOrder())
-                        .forEach(path -> path.toFile().delete());
-            }
+            Leftovers.delete(scratch);
         }
     }
 
@@ -112,12 +107,10 @@ public final class LoadCommand implements Callable<Integer> {
             Report report,
             Path scratch)
             throws IOException, SQLException {
-        if (type != FileFormat.Type.AVRO && type != FileFormat.Type.PARQUET) {
+        if (!Survey.declaresColumns(type)) {
             return Survey.ofText(file, type, columns, options, report, scratch);
         }
-        FileFormat plain = FileFormat.of(type, Map.of());
-        FileFormat format =
-                type == FileFormat.Type.AVRO ? plain : plain.with(FormatOption.USE_VECTORIZED_SCANNER, List.of("true"));
+        FileFormat format = Survey.declaringFormat(type);
         return Survey.unread(
                 file, format, options.keepsDocumentsWhole(columns) ? List.of() : session.declaredColumns(file, format));
     }

@@ -67,6 +67,9 @@ final class LoadOptions {
     @Option(names = "--strip-outer-element", description = "Load each second-level XML element as a row.")
     boolean stripOuterElement;
 
+    /// No flag: it guards a server's disk.
+    long maxCopyBytes = Long.MAX_VALUE;
+
     void check() {
         if (Stream.of(skipRows, rowsBelowHeader, footerRows).anyMatch(count -> count != null && count < 0)) {
             throw new LoadRefusal("A number of rows cannot be negative.");

@@ -56,7 +56,8 @@ final class LoadSession {
         Map<String, ColumnType> columns = new LinkedHashMap<>();
         try {
             forEachRow(
-                    "DESCRIBE TABLE " + table, row -> columns.put(row.getString("name"), type(row.getString("type"))));
+                    "DESCRIBE TABLE " + table,
+                    row -> columns.put(row.getString("name"), ColumnType.described(row.getString("type"))));
         } catch (SQLException failure) {
             if (ErrorCode.NO_CURRENT_DATABASE.sqlState().equals(failure.getSQLState())) {
                 throw new LoadRefusal(
@@ -79,8 +80,7 @@ final class LoadSession {
         forEachRow(
                 "SELECT column_name, type FROM TABLE(INFER_SCHEMA(LOCATION => %s, FILE_FORMAT => %s, FILES => %s)) ORDER BY order_id"
                         .formatted(Spelling.string("@" + stage), Spelling.string(fileFormat), Spelling.string(name)),
-                row -> columns.add(new Survey.Column(
-                        row.getString(1), JsonSurvey.path(row.getString(1)), null, type(row.getString(2)))));
+                row -> columns.add(Survey.Column.declared(row.getString(1), row.getString(2))));
         return columns;
     }
 
@@ -165,7 +165,7 @@ final class LoadSession {
                         options(survey.format()));
     }
 
-    private static String options(FileFormat format) {
+    static String options(FileFormat format) {
         return (format.type() == FileFormat.Type.CSV ? "TYPE = CSV " : "") + String.join(" ", format.clauses());
     }
 
@@ -213,10 +213,6 @@ final class LoadSession {
             throw new SQLException(
                     Objects.requireNonNullElse(failure.getCause(), failure).getMessage(), failure);
         }
-    }
-
-    private static ColumnType type(String described) {
-        return ColumnType.parse(described).orElse(ColumnType.TEXT);
     }
 
     private interface RowReader {

@@ -34,9 +34,24 @@ record Survey(
             String sql,
             @Nullable ColumnProfile profile,
             @Nullable ColumnType declared) {
+        /// Of a Parquet or Avro file, with its type as INFER_SCHEMA gives it.
+        static Column declared(String name, String type) {
+            return new Column(name, JsonSurvey.path(name), null, ColumnType.described(type));
+        }
+
         boolean isEmpty() {
             return profile != null && !profile.values.any() && profile.nullWords.isEmpty();
         }
+    }
+
+    static boolean declaresColumns(FileFormat.Type type) {
+        return type == FileFormat.Type.PARQUET || type == FileFormat.Type.AVRO;
+    }
+
+    /// How to read a file that declares its columns.
+    static FileFormat declaringFormat(FileFormat.Type type) {
+        FileFormat plain = FileFormat.of(type, Map.of());
+        return type == FileFormat.Type.AVRO ? plain : plain.with(FormatOption.USE_VECTORIZED_SCANNER, List.of("true"));
     }
 
     /// For the formats that declare no columns.

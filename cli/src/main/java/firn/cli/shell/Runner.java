@@ -105,15 +105,19 @@ final class Runner implements AutoCloseable {
     }
 
     private ResultSet execute(Statement statement, String sql, long start) throws SQLException {
-        try (var ticker = Executors.newSingleThreadScheduledExecutor()) {
-            if (isWatched) {
-                var _ = ticker.scheduleWithFixedDelay(
-                        () -> status((isCanceled ? "Canceling: %.0f s" : "Running: %.0f s. Ctrl-C cancels.")
-                                .formatted(secondsSince(start))),
-                        REDRAW_MILLIS,
-                        REDRAW_MILLIS,
-                        TimeUnit.MILLISECONDS);
-            }
+        if (!isWatched) {
+            return statement.executeQuery(sql);
+        }
+        try (var activity = new Activity(connection);
+                var ticker = Executors.newSingleThreadScheduledExecutor()) {
+            var _ = ticker.scheduleWithFixedDelay(
+                    () -> status(
+                            isCanceled
+                                    ? "Canceling: %.0f s".formatted(secondsSince(start))
+                                    : "%s: %.0f s. Ctrl-C cancels.".formatted(activity.latest(), secondsSince(start))),
+                    REDRAW_MILLIS,
+                    REDRAW_MILLIS,
+                    TimeUnit.MILLISECONDS);
             return statement.executeQuery(sql);
         } finally {
             status("");
@@ -175,10 +179,8 @@ final class Runner implements AutoCloseable {
     }
 
     private void status(String text) {
-        if (isWatched) {
-            err.print(CLEAR_LINE + text);
-            err.flush();
-        }
+        err.print(CLEAR_LINE + text);
+        err.flush();
     }
 
     /// Ending the session rolls back its transaction, which would otherwise keep its locks.

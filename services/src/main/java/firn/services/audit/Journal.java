@@ -14,6 +14,7 @@ import firn.sql.SqlException;
 import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -150,6 +151,14 @@ public final class Journal {
         return Stream.concat(here, elsewhere)
                 .sorted(Comparator.comparingLong(Event.Query::startTime).reversed())
                 .toList();
+    }
+
+    /// What the statement that has run longest in a session is doing, if one runs on this server.
+    public Optional<String> activity(Session session) {
+        return running.stream()
+                .filter(trace -> trace.sessionId() == session.id() && trace.hasBegun())
+                .min(Comparator.comparingLong(Trace::startTime))
+                .map(Trace::activity);
     }
 
     /// An attempt on an account that does not exist is nobody's to see.

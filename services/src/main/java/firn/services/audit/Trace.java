@@ -73,6 +73,8 @@ public final class Trace implements Progress {
     private boolean hasUsedWarehouse;
     private boolean hasReusedResult;
     private boolean showsWork;
+    private @Nullable Figure currentWait;
+    private long partitionsToScan;
     private long transactionId;
     private Usage usage = Usage.NONE;
 
@@ -101,8 +103,34 @@ public final class Trace implements Progress {
         return Math.max(0, time - startTime - figures.getOrDefault(Figure.TRANSACTION_BLOCKED_TIME, 0L));
     }
 
+    /// Takes 0 if the partitions are not to be told.
+    public synchronized void expectToScan(long partitions) {
+        partitionsToScan = partitions;
+    }
+
+    /// What it is doing now, in words for its user. Joins and limits may spare some of the partitions.
+    synchronized String activity() {
+        return switch (currentWait) {
+            case QUEUED_OVERLOAD_TIME -> "Queued on the warehouse";
+            case QUEUED_PROVISIONING_TIME -> "Starting the warehouse";
+            case QUEUED_REPAIR_TIME -> "Waiting for the warehouse to recover";
+            case TRANSACTION_BLOCKED_TIME -> "Waiting for a lock";
+            case null, default ->
+                partitionsToScan == 0
+                        ? "Running"
+                        : "Running on up to %d partition%s"
+                                .formatted(partitionsToScan, partitionsToScan == 1 ? "" : "s");
+        };
+    }
+
+    @Override
+    public synchronized void beginWait(Figure wait) {
+        currentWait = wait;
+    }
+
     @Override
     public synchronized void waited(Figure wait, long millis) {
+        currentWait = null;
         figures.merge(wait, millis, Long::sum);
     }
 
@@ -172,6 +200,14 @@ public final class Trace implements Progress {
 
     synchronized boolean hasBegun() {
         return parsed != null;
+    }
+
+    long sessionId() {
+        return session.id();
+    }
+
+    long startTime() {
+        return startTime;
     }
 
     long accountId() {

@@ -105,6 +105,9 @@ record Attempts(
 
     private <T> T timed(Figure wait, Supplier<T> waiting) {
         long start = clock.millis();
+        if (progress != null) {
+            progress.beginWait(wait);
+        }
         try {
             return waiting.get();
         } finally {

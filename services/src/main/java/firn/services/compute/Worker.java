@@ -7,6 +7,7 @@ import firn.planner.plan.ResultColumn;
 import firn.planner.table.CounterSource;
 import firn.sql.Settings;
 import firn.sql.type.DataType;
+import firn.storage.Leftovers;
 import firn.storage.crypto.Secret;
 import firn.storage.crypto.WriteKey;
 import firn.warehouse.api.Task;
@@ -81,7 +82,7 @@ final class Worker {
                     if (started != null) {
                         started.close();
                     }
-                    Folders.delete(cacheFolder);
+                    Leftovers.delete(cacheFolder);
                     return null;
                 },
                 Thread::startVirtualThread);

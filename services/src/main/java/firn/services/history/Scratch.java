@@ -1,6 +1,6 @@
 package firn.services.history;
 
-import firn.services.compute.Folders;
+import firn.storage.Leftovers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +21,6 @@ record Scratch(Path folder) implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        Folders.delete(folder);
+        Leftovers.delete(folder);
     }
 }

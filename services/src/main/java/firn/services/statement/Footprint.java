@@ -137,6 +137,10 @@ final class Footprint {
         scans.merge(Figure.PARTITIONS_TOTAL, partitionsTotal, Math::max);
     }
 
+    long partitionsToScan() {
+        return scans.getOrDefault(Figure.PARTITIONS_SCANNED, 0L);
+    }
+
     /// Takes over what planning found.
     void addAll(Footprint other) {
         other.direct.forEach((object, columns) -> add(direct, object, columns));

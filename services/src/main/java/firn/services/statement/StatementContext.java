@@ -87,7 +87,7 @@ final class StatementContext {
         Instant clock = environment.clock().instant();
         now = clock.isBefore(snapshot.time()) ? snapshot.time() : clock;
         past = new Past(environment, now);
-        tasks = new Tasks(environment, invocation, names);
+        tasks = new Tasks(environment, invocation, names, reads);
         inputs = new HashMap<>();
         metadata = new StatementMetadata(this, invocation, view.ownWrites(), inputs);
         sessionContext =

@@ -50,6 +50,7 @@ final class Tasks {
     private final Environment environment;
     private final Invocation invocation;
     private final Names names;
+    private final Reads reads;
     private final List<String> publishing = new ArrayList<>();
     private int attempts;
 
@@ -63,10 +64,11 @@ final class Tasks {
         T run(TaskRunner process, String taskId, List<WriteKey> keys);
     }
 
-    Tasks(Environment environment, Invocation invocation, Names names) {
+    Tasks(Environment environment, Invocation invocation, Names names, Reads reads) {
         this.environment = environment;
         this.invocation = invocation;
         this.names = names;
+        this.reads = reads;
     }
 
     QueryResult query(QueryPlan plan, Map<String, TaskInput> inputs) {
@@ -186,6 +188,7 @@ final class Tasks {
                 .min()
                 .orElse(0);
         Trace trace = invocation.trace();
+        trace.expectToScan(reads.hasConcealed() ? 0 : reads.footprint().partitionsToScan());
         var request = new Request(appetite, invocation.initiator(), trace.hasReachedCluster(), false);
         Cancellation cancellation = invocation.cancellation();
         Supplier<T> run = () -> environment
@@ -212,6 +215,7 @@ final class Tasks {
     /// Counts a wait for a lock against the statement, and towards the load of the warehouse that it would run on.
     void whileBlocked(Runnable wait) {
         long start = environment.clock().millis();
+        invocation.trace().beginWait(Event.Figure.TRANSACTION_BLOCKED_TIME);
         try {
             wait.run();
         } finally {
