@@ -7,6 +7,7 @@ import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.Reduction;
 import firn.planner.plan.SortKey;
+import firn.sql.Lists;
 import firn.sql.value.Value;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -58,7 +59,7 @@ final class PlanText {
                                         aggregate.measures(),
                                         measure -> column(measure.column()) + " = " + reduction(measure.reduction())));
             case Plan.Unnest unnest ->
-                "Unnest " + String.join(", ", Expressions.map(unnest.lists(), list -> expression(list.expression())));
+                "Unnest " + String.join(", ", Lists.map(unnest.lists(), list -> expression(list.expression())));
             case Plan.Window window ->
                 "Window "
                         + list(
@@ -127,6 +128,6 @@ final class PlanText {
     }
 
     private static <T> String list(List<T> items, Function<T, String> spelling) {
-        return String.join(", ", Expressions.map(items, spelling));
+        return String.join(", ", Lists.map(items, spelling));
     }
 }

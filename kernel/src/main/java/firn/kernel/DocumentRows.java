@@ -2,8 +2,8 @@ package firn.kernel;
 
 import firn.kernel.shred.Documents;
 import firn.kernel.shred.ShreddedRows;
-import firn.planner.plan.Expressions;
 import firn.planner.table.Partition;
+import firn.sql.Lists;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,7 +18,7 @@ record DocumentRows(Documents documents, int fieldId) implements PartitionRows {
 
     @Override
     public List<PartitionRows> cutInto(long bytesEach) {
-        return Expressions.map(documents.cutInto(bytesEach), run -> new DocumentRows(run, fieldId));
+        return Lists.map(documents.cutInto(bytesEach), run -> new DocumentRows(run, fieldId));
     }
 
     @Override

@@ -5,8 +5,8 @@ import firn.kernel.emit.KernelColumn;
 import firn.kernel.emit.Literals;
 import firn.kernel.emit.Range;
 import firn.kernel.emit.StagedTable;
-import firn.planner.plan.Expressions;
 import firn.planner.table.Encoding;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.value.Value;
 import java.io.IOException;
@@ -40,7 +40,7 @@ public record ExchangeFile(Path path, int bucket, long rowCount, List<Encoding> 
                 isDivided ? ", PARTITION_BY (%s), WRITE_PARTITION_COLUMNS %s".formatted(bucket, width == 0) : "";
         long written = session.export(
                 "COPY (%s) TO %s (%s%s)".formatted(query.sql(), Literals.text(target.toString()), OPTIONS, division));
-        List<Encoding> encodings = Expressions.map(query.columns().subList(0, width), KernelColumn::encoding);
+        List<Encoding> encodings = Lists.map(query.columns().subList(0, width), KernelColumn::encoding);
         List<ExchangeFile> files = new ArrayList<>();
         try (Stream<Path> paths = Files.walk(folder)) {
             for (Path path : paths.filter(Files::isRegularFile).sorted().toList()) {
@@ -92,7 +92,7 @@ public record ExchangeFile(Path path, int bucket, long rowCount, List<Encoding> 
                                                         columns.get(index).encoding())),
                                 String.join(
                                         ", ",
-                                        Expressions.map(
+                                        Lists.map(
                                                 files.subList(from, to),
                                                 file -> Literals.text(
                                                         file.path().toString())))));

@@ -6,10 +6,10 @@ import firn.kernel.emit.Literals;
 import firn.kernel.emit.Range;
 import firn.kernel.emit.Sources;
 import firn.kernel.emit.StagedTable;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.table.Encoding;
 import firn.planner.table.Partition;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -106,19 +106,19 @@ public final class HotTable {
     /// @param wanted the partitions whose rows must be there
     /// @param unwanted those whose rows must not
     public StagedTable read(Plan.Scan reader, BitSet wanted, BitSet unwanted, long rowCount) {
-        List<Integer> all = Expressions.map(scan.fields(), Plan.Field::fieldId);
-        List<Integer> indexes = Expressions.map(reader.fields(), field -> all.indexOf(field.fieldId()));
+        List<Integer> all = Lists.map(scan.fields(), Plan.Field::fieldId);
+        List<Integer> indexes = Lists.map(reader.fields(), field -> all.indexOf(field.fieldId()));
         return new StagedTable(
                 name,
-                Expressions.map(indexes, held.columns()::get),
+                Lists.map(indexes, held.columns()::get),
                 rowCount,
-                Expressions.map(indexes, held.ranges()::get),
+                Lists.map(indexes, held.ranges()::get),
                 new StagedTable.Excerpt(
                         reader.table(),
                         indexes,
                         enums.keySet(),
                         index -> spans(index, wanted),
-                        Expressions.map(choice(wanted, unwanted), test -> alias -> alias + ".part " + test)));
+                        Lists.map(choice(wanted, unwanted), test -> alias -> alias + ".part " + test)));
     }
 
     /// Also after a failed filling, once that session has been closed.

@@ -4,13 +4,13 @@ import firn.kernel.emit.Literals;
 import firn.kernel.fill.ColumnFiller;
 import firn.kernel.fill.FilledRows;
 import firn.kernel.shred.ShreddedRows;
-import firn.planner.plan.Expressions;
 import firn.planner.table.ByteRange;
 import firn.planner.table.ColumnStatistics;
 import firn.planner.table.Encoding;
 import firn.planner.table.Partition;
 import firn.planner.table.PartitionColumn;
 import firn.planner.table.Shredding;
+import firn.sql.Lists;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -131,7 +131,7 @@ public final class PartitionFile {
     }
 
     private List<List<ByteRange>> columnRanges(FileChannel bytes, ByteBuffer buffer) throws IOException {
-        List<List<ByteRange>> ranges = Expressions.map(outputs, _ -> new ArrayList<>());
+        List<List<ByteRange>> ranges = Lists.map(outputs, _ -> new ArrayList<>());
         for (RowGroup group : footer(bytes).getRow_groups()) {
             for (int index = 0; index < ranges.size(); index++) {
                 ColumnMetaData chunk = group.getColumns().get(index).getMeta_data();

@@ -2,7 +2,7 @@ package firn.kernel;
 
 import firn.kernel.emit.KernelColumn;
 import firn.kernel.emit.StagedTable;
-import firn.planner.plan.Expressions;
+import firn.sql.Lists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -66,7 +66,7 @@ public final class RowRun {
 
     /// @param sql gives each one's first row, its count of rows, and the bytes of each column that varies in length
     private static List<Grain> grains(KernelSession session, String sql, long fixedBytes) {
-        return Expressions.map(
+        return Lists.map(
                 session.fetchIntegers(sql),
                 row -> new Grain(
                         row[0],
@@ -85,7 +85,7 @@ public final class RowRun {
 
     /// Runs of about so many bytes each.
     public List<RowRun> cutInto(long bytesEach) {
-        return Expressions.map(Cuts.even(grains, Grain::bytes, bytesEach), RowRun::new);
+        return Lists.map(Cuts.even(grains, Grain::bytes, bytesEach), RowRun::new);
     }
 
     String condition() {

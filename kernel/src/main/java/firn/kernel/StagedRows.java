@@ -4,8 +4,8 @@ import firn.kernel.emit.KernelColumn;
 import firn.kernel.emit.StagedTable;
 import firn.kernel.shred.Documents;
 import firn.kernel.shred.ShreddedRows;
-import firn.planner.plan.Expressions;
 import firn.planner.table.Partition;
+import firn.sql.Lists;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -25,7 +25,7 @@ record StagedRows(StagedTable table, RowRun rows, List<Integer> fieldIds) implem
 
     @Override
     public List<PartitionRows> cutInto(long bytesEach) {
-        return Expressions.map(rows.cutInto(bytesEach), run -> new StagedRows(table, run, fieldIds));
+        return Lists.map(rows.cutInto(bytesEach), run -> new StagedRows(table, run, fieldIds));
     }
 
     @Override

@@ -6,8 +6,8 @@ import firn.planner.function.Calls;
 import firn.planner.function.Functions;
 import firn.planner.function.Terms;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import firn.sql.type.DataType;
 import firn.sql.value.Value;
@@ -54,7 +54,7 @@ class CollationPropertyTest {
     }
 
     private static List<Expression> searches(Expression text, Expression sought) {
-        return Expressions.map(SEARCHES, name -> switch (name) {
+        return Lists.map(SEARCHES, name -> switch (name) {
             case "POSITION" -> call(name, sought, text, Terms.number(2));
             case "REPLACE" -> call("LOWER", call(name, text, sought, Terms.text("-")));
             case "SPLIT_PART" -> call("LOWER", call(name, text, sought, Terms.number(2)));

@@ -5,8 +5,8 @@ import firn.kernel.emit.Emitter;
 import firn.kernel.emit.StagedTable;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import firn.sql.type.DataType;
 import firn.sql.value.Value;
@@ -26,7 +26,7 @@ record ColumnEvaluator(KernelSession session, Settings settings, boolean knowsRa
                 values.stream()
                         .map(value -> List.<Expression>of(new Expression.Literal(type, value)))
                         .toList(),
-                references -> Expressions.map(formulas, formula -> formula.apply(references.getFirst())));
+                references -> Lists.map(formulas, formula -> formula.apply(references.getFirst())));
     }
 
     /// For each formula over the columns of some rows of literals, its result for each row.
@@ -40,7 +40,7 @@ record ColumnEvaluator(KernelSession session, Settings settings, boolean knowsRa
             input = new Plan.Input("values", columns);
         }
         List<Plan.Assignment> assignments = new ArrayList<>();
-        for (Expression expression : formulas.apply(Expressions.map(columns, Column::ref))) {
+        for (Expression expression : formulas.apply(Lists.map(columns, Column::ref))) {
             assignments.add(new Plan.Assignment(
                     new Column(columns.size() + assignments.size(), expression.type()), expression));
         }

@@ -7,7 +7,6 @@ import firn.planner.load.LoadPlan;
 import firn.planner.load.LoadRequest;
 import firn.planner.plan.ClusteringKey;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.QueryPlan;
@@ -18,6 +17,7 @@ import firn.planner.table.PastPoint;
 import firn.planner.table.TableCheck;
 import firn.planner.table.TableColumn;
 import firn.planner.table.TableDefinition;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.tree.Expr;
 import firn.sql.tree.Identifier;
@@ -82,7 +82,7 @@ public final class Planner {
         Spread bound = binder.bindSpread(insert, tables);
         return new Spread(
                 finish(bound.source()),
-                Expressions.map(bound.targets(), target -> new Spread.Target(target.table(), finish(target.rows()))));
+                Lists.map(bound.targets(), target -> new Spread.Target(target.table(), finish(target.rows()))));
     }
 
     /// Counts the rows that break a constraint, in these partitions of the table.

@@ -4,7 +4,7 @@ import firn.kernel.ExchangeFile;
 import firn.kernel.KernelSession;
 import firn.kernel.emit.EmittedQuery;
 import firn.kernel.emit.StagedTable;
-import firn.planner.plan.Expressions;
+import firn.sql.Lists;
 import firn.storage.Leftovers;
 import firn.warehouse.api.Blob;
 import firn.warehouse.api.Blobs;
@@ -39,7 +39,7 @@ final class BlobFiles implements AutoCloseable {
     StagedTable read(Blobs input) {
         return ExchangeFile.read(
                 input.types(),
-                Expressions.map(
+                Lists.map(
                         input.blobs(),
                         blob -> new ExchangeFile(
                                 localize(blob), blob.bucket(), blob.rowCount(), blob.encodings(), blob.ranges())));

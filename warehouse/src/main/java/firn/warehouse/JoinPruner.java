@@ -4,7 +4,6 @@ import firn.kernel.emit.StagedTable;
 import firn.planner.function.Terms;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.FreshColumns;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Primitive;
@@ -14,6 +13,7 @@ import firn.planner.plan.ResultColumn;
 import firn.planner.prune.JoinFilter;
 import firn.planner.prune.Sieve;
 import firn.planner.table.Partition;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.variant.Variant;
 import firn.warehouse.api.QueryResult;
@@ -99,7 +99,7 @@ final class JoinPruner {
 
     private List<Expression> read(Plan plan) {
         DataType type = plan.output().getFirst().type();
-        List<ResultColumn> columns = Expressions.map(plan.output(), _ -> ResultColumn.of("", type));
+        List<ResultColumn> columns = Lists.map(plan.output(), _ -> ResultColumn.of("", type));
         QueryResult result = runner.run(
                 plan, inputs, query -> ResultWriter.run(runner.session(), query, columns, Variant::text, null));
         return Results.rows(result.inline().open()).stream()

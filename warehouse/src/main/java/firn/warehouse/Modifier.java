@@ -7,9 +7,9 @@ import firn.kernel.RowSink;
 import firn.kernel.emit.StagedTable;
 import firn.planner.dml.RowAction;
 import firn.planner.dml.RowChanges;
-import firn.planner.plan.Expressions;
 import firn.planner.table.Partition;
 import firn.planner.table.RowIds;
+import firn.sql.Lists;
 import firn.sql.value.Value;
 import firn.warehouse.api.Reply;
 import firn.warehouse.api.Task;
@@ -61,7 +61,7 @@ final class Modifier implements RowSink {
                 .filter(partition -> deletions.containsKey(RowIds.first(partition)))
                 .toList();
         List<Partition> added = new ArrayList<>();
-        List<Supplier<List<Partition>>> jobs = Expressions.map(batches(touched), batch -> () -> rewrite(batch));
+        List<Supplier<List<Partition>>> jobs = Lists.map(batches(touched), batch -> () -> rewrite(batch));
         if (counts.containsKey(RowAction.INSERT)) {
             jobs.addAll(writer.jobs(session, runner.run(plan.inserted(), changes, session::stageShared)));
         }

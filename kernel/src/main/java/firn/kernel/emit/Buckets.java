@@ -1,7 +1,7 @@
 package firn.kernel.emit;
 
-import firn.planner.plan.Expressions;
 import firn.planner.table.Encoding;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
 import java.util.List;
@@ -14,7 +14,7 @@ final class Buckets {
     private Buckets() {}
 
     static Fragment of(Fragment count, List<Fragment> keys) {
-        String hashed = String.join(", ", Expressions.map(keys, Buckets::canonical));
+        String hashed = String.join(", ", Lists.map(keys, Buckets::canonical));
         return NumberEmitter.bigint(
                 "CAST(hash(%s) %% CAST(%s AS UBIGINT) AS BIGINT)".formatted(hashed, count),
                 Range.ZERO.union(count.range()),

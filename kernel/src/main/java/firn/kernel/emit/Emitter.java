@@ -8,6 +8,7 @@ import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.table.Encoding;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,13 +19,9 @@ public final class Emitter {
 
     /// How a scan would hold each of its columns, as a table with no name.
     public static StagedTable describe(Plan.Scan scan) {
-        List<Fragment> columns =
-                Expressions.map(scan.fields(), field -> ScanEmitter.describe(field, scan.partitions()));
+        List<Fragment> columns = Lists.map(scan.fields(), field -> ScanEmitter.describe(field, scan.partitions()));
         return new StagedTable(
-                "",
-                Expressions.map(columns, Fragment::column),
-                scan.rowCount(),
-                Expressions.map(columns, Fragment::range));
+                "", Lists.map(columns, Fragment::column), scan.rowCount(), Lists.map(columns, Fragment::range));
     }
 
     /// In how many partitions' ranges a value of the scan's only column lies, on average.
@@ -58,7 +55,7 @@ public final class Emitter {
         return new EmittedQuery(
                 context.expandPlaceholders(block.sql(items)),
                 columns,
-                Expressions.map(plan.output(), output -> block.column(output).range()),
+                Lists.map(plan.output(), output -> block.column(output).range()),
                 block.maxRows(),
                 emitter.denseKeyBits(),
                 isLookup(plan));

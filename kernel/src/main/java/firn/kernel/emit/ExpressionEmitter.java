@@ -7,6 +7,7 @@ import firn.planner.plan.Expression.Variable;
 import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Primitive;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import firn.sql.type.DataType;
 import firn.sql.value.Value;
@@ -41,7 +42,7 @@ final class ExpressionEmitter {
     }
 
     List<Fragment> emit(List<Expression> expressions, Scope scope) {
-        return Expressions.map(expressions, expression -> emit(expression, scope));
+        return Lists.map(expressions, expression -> emit(expression, scope));
     }
 
     Fragment emit(Expression expression, Scope scope) {
@@ -123,7 +124,7 @@ final class ExpressionEmitter {
         values.add(emit(in.operand(), scope));
         values.addAll(emit(in.candidates(), scope));
         List<Fragment> unified = primitives.conform(values, in.operand().type());
-        List<String> candidates = Expressions.map(
+        List<String> candidates = Lists.map(
                 unified.subList(1, unified.size()),
                 candidate -> candidate.constant() == null
                         ? candidate.text()

@@ -1,8 +1,8 @@
 package firn.kernel.emit;
 
 import firn.planner.plan.Column;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
+import firn.sql.Lists;
 import firn.sql.value.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ final class LeafEmitter {
 
     /// A FROM item whose columns take the given names by position.
     Block table(String item, Map<Column, Fragment> columns, long maxRows) {
-        List<String> names = Expressions.map(List.copyOf(columns.keySet()), Block::name);
+        List<String> names = Lists.map(List.copyOf(columns.keySet()), Block::name);
         String alias = context.freshName("t") + (names.isEmpty() ? "" : "(" + String.join(", ", names) + ")");
         return new Block(item + " " + alias, columns, maxRows);
     }
@@ -42,7 +42,7 @@ final class LeafEmitter {
             int position = i;
             Column column = output.get(i);
             List<Fragment> cells =
-                    expressions.primitives().conform(Expressions.map(rows, row -> row.get(position)), column.type());
+                    expressions.primitives().conform(Lists.map(rows, row -> row.get(position)), column.type());
             for (int row = 0; row < rows.size(); row++) {
                 rows.get(row).set(i, cells.get(row));
             }
@@ -92,12 +92,12 @@ final class LeafEmitter {
                     ? new Block("", new LinkedHashMap<>(), 1)
                     : table("range(" + count + ")", new LinkedHashMap<>(), count);
         }
-        List<List<Fragment>> rows = Expressions.map(values.rows(), row -> expressions.emit(row, outer));
+        List<List<Fragment>> rows = Lists.map(values.rows(), row -> expressions.emit(row, outer));
         Map<Column, Fragment> columns = unifyRows(values.output(), rows);
         if (rows.size() >= PACKED_ROWS && rows.stream().flatMap(List::stream).allMatch(LeafEmitter::isPackable)) {
             return table(packed(rows), columns, rows.size());
         }
-        List<String> tuples = Expressions.map(rows, row -> "(" + PrimitiveEmitter.join(", ", row) + ")");
+        List<String> tuples = Lists.map(rows, row -> "(" + PrimitiveEmitter.join(", ", row) + ")");
         return table("(VALUES " + String.join(", ", tuples) + ")", columns, rows.size());
     }
 

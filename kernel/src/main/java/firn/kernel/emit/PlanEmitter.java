@@ -12,6 +12,7 @@ import firn.planner.plan.Primitive;
 import firn.planner.plan.SortKey;
 import firn.planner.plan.WindowSpec;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import firn.sql.type.DataType;
 import java.util.ArrayList;
@@ -267,19 +268,19 @@ final class PlanEmitter {
 
     private static String groupBy(Plan.Aggregate aggregate, Map<Column, Fragment> keys) {
         if (!aggregate.groupingSets().isEmpty()) {
-            List<String> sets = Expressions.map(
-                    aggregate.groupingSets(), set -> "(" + String.join(", ", Expressions.map(set, Block::name)) + ")");
+            List<String> sets = Lists.map(
+                    aggregate.groupingSets(), set -> "(" + String.join(", ", Lists.map(set, Block::name)) + ")");
             return "GROUP BY GROUPING SETS (" + String.join(", ", sets) + ")";
         }
         if (keys.isEmpty()) {
             return aggregate.measures().isEmpty() ? "GROUP BY ()" : "";
         }
-        return "GROUP BY " + String.join(", ", Expressions.map(List.copyOf(keys.values()), Fragment::undecoded));
+        return "GROUP BY " + String.join(", ", Lists.map(List.copyOf(keys.values()), Fragment::undecoded));
     }
 
     private Block window(Plan.Window window, Scope outer) {
         // The kernel refuses a window's key if it can fail or vary, so each is computed below the window.
-        List<Plan.Assignment> inputs = Expressions.map(window.input().output(), Plan.Assignment::keep);
+        List<Plan.Assignment> inputs = Lists.map(window.input().output(), Plan.Assignment::keep);
         Function<Expression, Expression> compute = key -> {
             inputs.add(new Plan.Assignment(scratchColumn(key.type()), key));
             return inputs.getLast().column().ref();
@@ -288,13 +289,13 @@ final class PlanEmitter {
         UnaryOperator<Expression> name = key -> Terms.isAtom(key)
                 ? key
                 : Effects.varies(key) ? compute.apply(key) : computed.computeIfAbsent(key, compute);
-        List<Plan.WindowColumn> windows = Expressions.map(window.columns(), column -> {
+        List<Plan.WindowColumn> windows = Lists.map(window.columns(), column -> {
             WindowSpec over = column.over();
-            List<SortKey> keys = Expressions.map(over.orderBy(), key -> key.by(name.apply(key.expression())));
+            List<SortKey> keys = Lists.map(over.orderBy(), key -> key.by(name.apply(key.expression())));
             return new Plan.WindowColumn(
                     column.column(),
                     column.reduction(),
-                    new WindowSpec(Expressions.map(over.partitionBy(), name), keys, over.frame()));
+                    new WindowSpec(Lists.map(over.partitionBy(), name), keys, over.frame()));
         });
         Block block = open(project(emit(window.input(), outer), inputs, outer));
         Scope scope = new Scope(block.columns(), outer);
@@ -323,17 +324,17 @@ final class PlanEmitter {
     }
 
     private Block setOperation(Plan.SetOperation set, Scope outer) {
-        List<Block> blocks = Expressions.map(set.inputs(), input -> emit(input, outer));
+        List<Block> blocks = Lists.map(set.inputs(), input -> emit(input, outer));
         List<List<Fragment>> rows = new ArrayList<>();
         long maxRows = 0;
         for (int i = 0; i < blocks.size(); i++) {
-            rows.add(Expressions.map(set.inputs().get(i).output(), blocks.get(i)::column));
+            rows.add(Lists.map(set.inputs().get(i).output(), blocks.get(i)::column));
             maxRows = RowCounts.add(maxRows, blocks.get(i).maxRows());
         }
         Map<Column, Fragment> columns = leaves.unifyRows(set.output(), rows);
         List<String> selects = new ArrayList<>();
         for (int i = 0; i < blocks.size(); i++) {
-            selects.add("(" + blocks.get(i).sql(Expressions.map(rows.get(i), Fragment::text)) + ")");
+            selects.add("(" + blocks.get(i).sql(Lists.map(rows.get(i), Fragment::text)) + ")");
         }
         String operator = switch (set.operator()) {
             case UNION_ALL -> " UNION ALL ";
@@ -390,7 +391,7 @@ final class PlanEmitter {
                 Literals.text("Recursion exceeded the limit of %d iterations.".formatted(Plan.Recursion.MAX_ROUNDS)));
         String next = "CASE WHEN %s < %d THEN %s + 1 ELSE %s END"
                 .formatted(previous, Plan.Recursion.MAX_ROUNDS, previous, tooMany);
-        List<String> names = Expressions.map(recursion.output(), Block::name);
+        List<String> names = Lists.map(recursion.output(), Block::name);
         names.add("round");
         String query = "(WITH RECURSIVE %s(%s) AS ((%s) UNION ALL (%s)) SELECT * FROM %s)"
                 .formatted(
@@ -404,7 +405,7 @@ final class PlanEmitter {
 
     private String round(Plan plan, String number, Scope outer) {
         Block block = emit(plan, outer).nest(context);
-        List<String> items = Expressions.map(
+        List<String> items = Lists.map(
                 plan.output(),
                 column -> block.column(column)
                         .as(KernelColumn.forAnyValue(column.type()))

@@ -2,9 +2,9 @@ package firn.kernel.emit;
 
 import static firn.kernel.emit.NumberEmitter.bigint;
 
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Primitive;
 import firn.planner.table.Encoding;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
 import firn.sql.value.Value;
@@ -212,7 +212,7 @@ final class PrimitiveEmitter {
 
     /// Gives values one logical and one physical type.
     List<Fragment> conform(List<Fragment> values, DataType type) {
-        return Unifier.unify(Expressions.map(values, value -> conform(value, type)), type);
+        return Unifier.unify(Lists.map(values, value -> conform(value, type)), type);
     }
 
     private Fragment compare(Fragment left, String operator, Fragment right) {
@@ -364,6 +364,6 @@ final class PrimitiveEmitter {
     }
 
     static String join(String separator, List<Fragment> fragments) {
-        return String.join(separator, Expressions.map(fragments, Fragment::text));
+        return String.join(separator, Lists.map(fragments, Fragment::text));
     }
 }

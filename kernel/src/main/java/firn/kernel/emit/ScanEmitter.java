@@ -1,12 +1,12 @@
 package firn.kernel.emit;
 
 import firn.planner.plan.Column;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.table.ColumnStatistics;
 import firn.planner.table.Encoding;
 import firn.planner.table.Partition;
 import firn.planner.table.RowIds;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.value.Value;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ record ScanEmitter(LeafEmitter leaves, Sources sources) {
         if (scan.fields().isEmpty()) {
             return leaves.table("range(" + rowCount + ")", columns, rowCount);
         }
-        List<Fragment> wanted = Expressions.map(scan.fields(), field -> describe(field, scan.partitions()));
+        List<Fragment> wanted = Lists.map(scan.fields(), field -> describe(field, scan.partitions()));
         for (Column column : scan.output()) {
             columns.put(column, wanted.get(columns.size()).named(Block.name(column)));
         }
@@ -44,7 +44,7 @@ record ScanEmitter(LeafEmitter leaves, Sources sources) {
                 .toList();
         Map<List<Form>, List<Partition>> groups = new LinkedHashMap<>();
         for (Partition partition : scan.partitions()) {
-            List<Form> forms = Expressions.map(telling, field -> form(field, partition));
+            List<Form> forms = Lists.map(telling, field -> form(field, partition));
             groups.computeIfAbsent(forms, _ -> new ArrayList<>()).add(partition);
         }
         return List.copyOf(groups.values());
@@ -81,14 +81,14 @@ record ScanEmitter(LeafEmitter leaves, Sources sources) {
                             ? Literals.of(field.backfill(), target)
                             : describe(field, partitions).as(target).text());
         }
-        List<String> files = Expressions.map(
+        List<String> files = Lists.map(
                 partitions, partition -> Literals.text(sources.file(partition).toString()));
         return "SELECT %s FROM read_parquet([%s], union_by_name = true, hive_partitioning = false)"
                 .formatted(items, String.join(", ", files));
     }
 
     private static String rowId(List<Partition> partitions) {
-        List<String> firstIds = Expressions.map(partitions, partition -> Long.toString(RowIds.first(partition)));
+        List<String> firstIds = Lists.map(partitions, partition -> Long.toString(RowIds.first(partition)));
         return "([" + String.join(", ", firstIds) + "]::BIGINT[])[CAST(file_index AS BIGINT) + 1] + file_row_number";
     }
 

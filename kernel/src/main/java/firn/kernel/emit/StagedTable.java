@@ -1,6 +1,6 @@
 package firn.kernel.emit;
 
-import firn.planner.plan.Expressions;
+import firn.sql.Lists;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
@@ -38,7 +38,7 @@ public record StagedTable(
     }
 
     public StagedTable(String name, List<KernelColumn> columns, long rowCount) {
-        this(name, columns, rowCount, Expressions.map(columns, Range::of));
+        this(name, columns, rowCount, Lists.map(columns, Range::of));
     }
 
     public static String columnName(int index) {

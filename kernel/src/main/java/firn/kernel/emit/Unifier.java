@@ -1,7 +1,7 @@
 package firn.kernel.emit;
 
-import firn.planner.plan.Expressions;
 import firn.planner.table.Encoding;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
 import java.util.List;
@@ -32,7 +32,7 @@ final class Unifier {
 
     static List<Fragment> unify(List<Fragment> values, DataType type) {
         KernelColumn column = column(values, type);
-        return Expressions.map(values, value -> value.as(column));
+        return Lists.map(values, value -> value.as(column));
     }
 
     /// The encoding for a range, but none narrower than an operand already is: narrowing costs more than it saves.

@@ -10,6 +10,7 @@ import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.Primitive;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.type.DataType;
@@ -30,7 +31,7 @@ final class AsofJoin {
 
     private record Side(Plan plan, List<Plan.Assignment> columns) {
         Side(Plan plan) {
-            this(plan, Expressions.map(plan.output(), Plan.Assignment::keep));
+            this(plan, Lists.map(plan.output(), Plan.Assignment::keep));
         }
 
         boolean computes(Expression value) {
@@ -50,7 +51,7 @@ final class AsofJoin {
         if (!Collections.disjoint(Plans.freeColumns(right.plan), left.plan.output())) {
             throw invalid(ErrorCode.ASOF_LATERAL, "ASOF JOIN cannot have a lateral right side.");
         }
-        List<Expression> conjuncts = Expressions.map(
+        List<Expression> conjuncts = Lists.map(
                 on,
                 conjunct -> equality(conjunct)
                         .orElseThrow(() -> invalid(

@@ -19,6 +19,7 @@ import firn.planner.plan.Reduction;
 import firn.planner.plan.SortKey;
 import firn.planner.plan.WindowSpec;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
 import firn.sql.type.DataType;
@@ -79,12 +80,12 @@ record CallBinder(ExpressionBinder expressions) {
     private Expression searchEach(SqlFunction function, Expr.Call call) {
         List<Expr> written = NamedArguments.inOrder(function, call);
         List<Expression> data = switch (written.getFirst()) {
-            case Expr.Star star -> Expressions.map(Stars.expand(star, expressions), Field::value);
+            case Expr.Star star -> Lists.map(Stars.expand(star, expressions), Field::value);
             case Expr.Row row -> expressions.bind(row.items());
             default -> List.of(expressions.bind(written.getFirst()));
         };
         List<Expression> rest =
-                Expressions.map(expressions.bind(written.subList(1, written.size())), expressions.environment()::fold);
+                Lists.map(expressions.bind(written.subList(1, written.size())), expressions.environment()::fold);
         List<Expression> searches = data.stream()
                 .filter(value -> value.type().kind().isSemiStructured()
                         || Coercions.concrete(value.type()).is(TypeKind.TEXT))
@@ -218,7 +219,7 @@ record CallBinder(ExpressionBinder expressions) {
         // A lowering may reduce an argument several times, and must see one random value each time.
         Invocation invocation = Calls.resolve(
                 function,
-                Expressions.map(arguments, select::drawOnce),
+                Lists.map(arguments, select::drawOnce),
                 expressions.environment().settings(),
                 new Origin(call.position()));
         if (!isWindow) {
@@ -228,7 +229,7 @@ record CallBinder(ExpressionBinder expressions) {
         if (over != null && Boolean.TRUE.equals(call.fromLast())) {
             over = over.reversed();
         }
-        List<SortKey> withinGroup = Expressions.map(
+        List<SortKey> withinGroup = Lists.map(
                 call.withinGroup(), item -> Ordering.directed(inner.bind(item.key()), item, inner.environment()));
         if (call.distinct()) {
             requireOrderedByValue(withinGroup, invocation, call);
@@ -272,7 +273,7 @@ record CallBinder(ExpressionBinder expressions) {
             @Nullable WindowSpec over) implements SqlFunction.Rows {
         @Override
         public Expression reduce(Reducer reducer, DataType type, Expression... arguments) {
-            List<SortKey> keys = Expressions.map(withinGroup, key -> key.by(Terms.comparisonKey(key.expression())));
+            List<SortKey> keys = Lists.map(withinGroup, key -> key.by(Terms.comparisonKey(key.expression())));
             boolean ignoreNulls = Boolean.TRUE.equals(call.ignoreNulls());
             return reduce(new Reduction(reducer, List.of(arguments), call.distinct(), keys, ignoreNulls), type);
         }

@@ -11,6 +11,7 @@ import firn.planner.table.TableCheck;
 import firn.planner.table.TableColumn;
 import firn.planner.table.TableDefinition;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.parser.SqlParser;
 import firn.sql.tree.Expr;
@@ -33,7 +34,7 @@ record Checks(Environment environment, TableDefinition table, Function<TableColu
 
     /// True where the constraint is false. One that is NULL passes.
     Expression violated(TableCheck check) {
-        List<Field> fields = Expressions.map(
+        List<Field> fields = Lists.map(
                 table.columns(),
                 column -> Field.of(column.name(), row.apply(column))
                         .in(List.of(table.name().name())));
@@ -49,7 +50,7 @@ record Checks(Environment environment, TableDefinition table, Function<TableColu
 
     /// The same rows, or a failure at the first that breaks a constraint and is not exempt.
     Plan enforce(Plan rows, Expression exempt) {
-        List<Expression.When> failures = Expressions.map(
+        List<Expression.When> failures = Lists.map(
                 table.checks(),
                 check -> new Expression.When(
                         violated(check),

@@ -11,11 +11,11 @@ import firn.planner.function.Terms;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expression.Literal;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.table.Custody;
 import firn.planner.table.PastPoint;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.Settings;
 import firn.sql.SqlException;
@@ -91,7 +91,7 @@ record Environment(
             case ObjectName.Overload overload -> {
                 List<String> parts = new ArrayList<>(nameParts(overload.name()));
                 parts.add(ObjectName.signed(
-                        parts.removeLast(), Expressions.map(overload.types(), type -> type.resolve(settings()))));
+                        parts.removeLast(), Lists.map(overload.types(), type -> type.resolve(settings()))));
                 yield parts;
             }
             case ObjectName.Dynamic dynamic -> {

@@ -5,9 +5,9 @@ import firn.planner.function.Functions;
 import firn.planner.function.SqlFunction;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
 import firn.sql.tree.Relation;
@@ -40,7 +40,7 @@ record ExpansionBinder(Environment environment, Scope outer) {
                 .lowering()
                 .apply(CallBinder.resolve(function, call, expressions));
         Plan.Assignment subject = environment.assign(expansion.subject());
-        List<Plan.Assignment> lists = Expressions.map(
+        List<Plan.Assignment> lists = Lists.map(
                 expansion.lists().apply(subject.column().ref()),
                 list -> new Plan.Assignment(environment.newColumn(DataType.VARIANT), list));
         Column sequence = environment.newColumn(DataType.INTEGER);
@@ -50,7 +50,7 @@ record ExpansionBinder(Environment environment, Scope outer) {
                 .columns()
                 .apply(
                         subject.column().ref(),
-                        Expressions.map(lists, list -> list.column().ref()))
+                        Lists.map(lists, list -> list.column().ref()))
                 .forEach(column -> fields.add(Field.of(column.getKey(), column.getValue())));
         return QueryBinder.project(environment, new Plan.Unnest(row, lists, expansion.outer(), sequence), fields);
     }
@@ -88,7 +88,7 @@ record ExpansionBinder(Environment environment, Scope outer) {
 
     private static Plan onTop(Plan plan, Plan bottom) {
         if (plan instanceof Plan.Project project) {
-            List<Plan.Assignment> assignments = Expressions.map(bottom.output(), Plan.Assignment::keep);
+            List<Plan.Assignment> assignments = Lists.map(bottom.output(), Plan.Assignment::keep);
             assignments.addAll(project.assignments());
             return new Plan.Project(onTop(project.input(), bottom), assignments);
         }

@@ -8,9 +8,9 @@ import firn.planner.function.Operators;
 import firn.planner.function.SqlFunction;
 import firn.planner.function.Terms;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.DatePart;
@@ -43,7 +43,7 @@ record ExpressionBinder(
     }
 
     List<Expression> bind(List<Expr> expressions) {
-        return Expressions.map(expressions, this::bind);
+        return Lists.map(expressions, this::bind);
     }
 
     Expression bind(Expr expression) {
@@ -61,8 +61,8 @@ record ExpressionBinder(
             case Expr.Unary unary -> unary(unary);
             case Expr.Arithmetic arithmetic -> arithmetic(arithmetic);
             case Expr.Concat concat -> call(Functions.get("CONCAT"), bind(concat.operands()), position);
-            case Expr.And and -> Terms.and(Expressions.map(and.operands(), this::condition));
-            case Expr.Or or -> Terms.or(Expressions.map(or.operands(), this::condition));
+            case Expr.And and -> Terms.and(Lists.map(and.operands(), this::condition));
+            case Expr.Or or -> Terms.or(Lists.map(or.operands(), this::condition));
             case Expr.Not not -> Terms.not(condition(not.operand()));
             case Expr.IsNull isNull -> Terms.isNull(bind(isNull.operand()));
             case Expr.Comparison comparison -> predicates.comparison(comparison);
@@ -186,7 +186,7 @@ record ExpressionBinder(
         if (clause == Clause.FORMULA) {
             throw FormulaBinder.refuse("A column's position", column.position());
         }
-        List<String> name = Expressions.map(column.qualifier(), Identifier::text);
+        List<String> name = Lists.map(column.qualifier(), Identifier::text);
         String spelling = "$" + column.ordinal();
         if (scope.hasVirtual(name, spelling::equals)) {
             name.add(spelling);
@@ -270,7 +270,7 @@ record ExpressionBinder(
     private Expression choice(Expr.Case choice) {
         Expression otherwise = choice.otherwise() == null ? Terms.nullOf(DataType.NULL) : bind(choice.otherwise());
         if (choice.operand() == null) {
-            List<Expression.When> branches = Expressions.map(
+            List<Expression.When> branches = Lists.map(
                     choice.branches(), when -> new Expression.When(condition(when.test()), bind(when.result())));
             return Terms.choose(branches, otherwise, new Origin(choice.position()));
         }

@@ -6,13 +6,13 @@ import firn.planner.function.Effects;
 import firn.planner.function.Terms;
 import firn.planner.plan.ClusteringKey;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
 import firn.planner.plan.Plan;
 import firn.planner.table.Partition;
 import firn.planner.table.TableColumn;
 import firn.planner.table.TableDefinition;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
@@ -25,7 +25,7 @@ import java.util.Map;
 record FormulaBinder(Environment environment) {
     /// The name of the column that each reference stands for.
     Map<Position, String> references(Expr formula, List<TableColumn> columns, boolean isCondition) {
-        List<Field> fields = Expressions.map(
+        List<Field> fields = Lists.map(
                 columns,
                 column -> Field.of(
                         column.name(), environment.newColumn(column.type()).ref()));
@@ -38,7 +38,7 @@ record FormulaBinder(Environment environment) {
     ClusteringKey key(TableDefinition table, List<Expr> key) {
         List<Plan.Field> fields = fields(table);
         Scope scope = scope(table, fields);
-        List<Expression> parts = Expressions.map(key, part -> {
+        List<Expression> parts = Lists.map(key, part -> {
             Expression bound = bind(part, scope, false);
             return Terms.comparisonKey(Coercions.cast(bound, Coercions.concrete(bound.type()), false, Origin.UNKNOWN));
         });
@@ -57,7 +57,7 @@ record FormulaBinder(Environment environment) {
     }
 
     private List<Plan.Field> fields(TableDefinition table) {
-        return Expressions.map(table.columns(), column -> Plan.Field.of(column, environment.newColumn(column.type())));
+        return Lists.map(table.columns(), column -> Plan.Field.of(column, environment.newColumn(column.type())));
     }
 
     private static Scope scope(TableDefinition table, List<Plan.Field> fields) {

@@ -8,6 +8,7 @@ import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.Primitive;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Identifier;
@@ -87,7 +88,7 @@ record FromBinder(Environment environment, Scope outer, List<QueryBody.SelectIte
                         aliased.columns()));
                 inner.fields().stream().filter(Field::virtual).forEach(visible::add);
                 List<String> alias = List.of(aliased.alias().text());
-                yield new BoundRelation(inner.plan(), Expressions.map(visible, field -> field.in(alias)));
+                yield new BoundRelation(inner.plan(), Lists.map(visible, field -> field.in(alias)));
             }
             case Relation.Sample sample -> new SampleBinder(environment).bind(sample, bind(sample.relation(), lateral));
             case Relation.Pivot pivot ->
@@ -117,8 +118,8 @@ record FromBinder(Environment environment, Scope outer, List<QueryBody.SelectIte
         if (lateral && padsLeft) {
             throw SqlException.unsupported(join.position(), kind + " JOIN LATERAL");
         }
-        List<Field> leftFields = Expressions.map(left.fields(), field -> padsLeft ? field.madeNullable() : field);
-        List<Field> rightFields = Expressions.map(right.fields(), field -> padsRight ? field.madeNullable() : field);
+        List<Field> leftFields = Lists.map(left.fields(), field -> padsLeft ? field.madeNullable() : field);
+        List<Field> rightFields = Lists.map(right.fields(), field -> padsRight ? field.madeNullable() : field);
 
         List<Field> fields = new ArrayList<>();
         List<Expression> conjuncts = new ArrayList<>();
@@ -154,7 +155,7 @@ record FromBinder(Environment environment, Scope outer, List<QueryBody.SelectIte
     }
 
     private static void requireDistinctNames(BoundRelation left, BoundRelation right, Position position) {
-        Set<List<String>> taken = new HashSet<>(Expressions.map(left.fields(), Field::qualifier));
+        Set<List<String>> taken = new HashSet<>(Lists.map(left.fields(), Field::qualifier));
         for (Field field : right.fields()) {
             if (!field.qualifier().isEmpty() && taken.contains(field.qualifier())) {
                 throw SqlException.compilation(

@@ -15,6 +15,7 @@ import firn.planner.table.Custody;
 import firn.planner.table.FunctionDefinition;
 import firn.planner.table.FunctionDefinition.Slot;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.parser.Selects;
@@ -247,8 +248,7 @@ final class FunctionInliner {
 
     /// An error is placed at the call, since the body is no part of the statement.
     private <T> T inBody(Supplier<T> work) {
-        String overload =
-                ObjectName.signed(function.name().toString(), Expressions.map(function.parameters(), Slot::type));
+        String overload = ObjectName.signed(function.name().toString(), Lists.map(function.parameters(), Slot::type));
         return inside.budget().inFunction(overload, position, () -> {
             try {
                 return work.get();

@@ -2,7 +2,7 @@ package firn.planner.bind;
 
 import firn.planner.function.Effects;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
@@ -25,8 +25,7 @@ record GroupByBinder(ExpressionBinder expressions, SelectState select, List<Fiel
                         .filter(value -> !select.reducesRows(value) && !Effects.isConstant(value))
                         .toList());
             case GroupBy.Elements elements -> {
-                List<List<Expression>> sets =
-                        product(Expressions.map(elements.elements(), this::sets), groupBy.position());
+                List<List<Expression>> sets = product(Lists.map(elements.elements(), this::sets), groupBy.position());
                 refuseOptionalLiterals(sets, groupBy.position());
                 yield sets;
             }
@@ -62,9 +61,7 @@ record GroupByBinder(ExpressionBinder expressions, SelectState select, List<Fiel
                 yield sets.reversed();
             }
             case GroupBy.Cube cube ->
-                product(
-                        Expressions.map(cube.items(), item -> List.of(keys(item), List.<Expression>of())),
-                        cube.position());
+                product(Lists.map(cube.items(), item -> List.of(keys(item), List.<Expression>of())), cube.position());
         };
     }
 
@@ -93,7 +90,7 @@ record GroupByBinder(ExpressionBinder expressions, SelectState select, List<Fiel
     }
 
     private List<Expression> keys(GroupBy.Keys keys) {
-        return Expressions.map(keys.keys(), key -> {
+        return Lists.map(keys.keys(), key -> {
             Expression value = Ordering.byPosition(key, items, "group by")
                     .or(() -> alias(key))
                     .orElseGet(() -> expressions.bind(key));

@@ -8,6 +8,7 @@ import firn.planner.plan.Plan;
 import firn.planner.plan.Reducer;
 import firn.planner.plan.Reduction;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.type.DataType;
@@ -43,9 +44,8 @@ final class Grouping {
     /// The relation without its repeated rows.
     static BoundRelation distinct(Environment environment, BoundRelation relation) {
         Grouping grouping =
-                new Grouping(environment, relation.plan(), List.of(Expressions.map(relation.fields(), Field::value)));
-        List<Field> fields =
-                Expressions.map(relation.fields(), field -> field.holding(grouping.substitute(field.value())));
+                new Grouping(environment, relation.plan(), List.of(Lists.map(relation.fields(), Field::value)));
+        List<Field> fields = Lists.map(relation.fields(), field -> field.holding(grouping.substitute(field.value())));
         return QueryBinder.project(environment, grouping.plan(), fields);
     }
 

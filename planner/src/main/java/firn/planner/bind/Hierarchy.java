@@ -10,6 +10,7 @@ import firn.planner.plan.Origin;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Primitive;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
@@ -73,7 +74,7 @@ final class Hierarchy {
     }
 
     List<Field> fields() {
-        return Expressions.map(source.fields(), field -> field.holding(restated(field.value(), own)));
+        return Lists.map(source.fields(), field -> field.holding(restated(field.value(), own)));
     }
 
     boolean defines(Column column) {
@@ -104,7 +105,7 @@ final class Hierarchy {
                     "SYS_CONNECT_BY_PATH takes a value and a separator");
         }
         Origin origin = new Origin(call.position());
-        List<Expression> parts = Expressions.map(call.arguments().reversed(), argument -> {
+        List<Expression> parts = Lists.map(call.arguments().reversed(), argument -> {
             Expression text = Coercions.cast(operand(argument, binder), DataType.TEXT, false, origin);
             return Terms.coalesce(List.of(text, Terms.text("")), origin);
         });
@@ -155,8 +156,8 @@ final class Hierarchy {
         List<Expression> start = written.start() == null
                 ? List.of()
                 : Expressions.conjuncts(binder.in(Clause.START_WITH).condition(written.start()));
-        List<Expression> connect = Expressions.conjuncts(
-                Terms.and(Expressions.map(written.connect(), binder.in(Clause.CONNECT_BY)::condition)));
+        List<Expression> connect =
+                Expressions.conjuncts(Terms.and(Lists.map(written.connect(), binder.in(Clause.CONNECT_BY)::condition)));
         if (!outerJoins.isEmpty()) {
             throw SqlException.unsupported(written.position(), "(+) with CONNECT BY");
         }
@@ -225,7 +226,7 @@ final class Hierarchy {
         }
 
         List<Expression> restate(List<Expression> values) {
-            return Expressions.map(values, this::restate);
+            return Lists.map(values, this::restate);
         }
 
         private Expression restate(Expression value) {
@@ -238,8 +239,7 @@ final class Hierarchy {
         }
 
         Plan project(Plan input, List<Column> output) {
-            return new Plan.Project(
-                    input, Expressions.map(output, column -> environment.assign(restate(column.ref()))));
+            return new Plan.Project(input, Lists.map(output, column -> environment.assign(restate(column.ref()))));
         }
     }
 }

@@ -6,7 +6,6 @@ import firn.planner.function.Coercions;
 import firn.planner.function.Terms;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
 import firn.planner.plan.Plan;
 import firn.planner.plan.QueryPlan;
@@ -14,6 +13,7 @@ import firn.planner.plan.ResultColumn;
 import firn.planner.table.TableColumn;
 import firn.planner.table.TableDefinition;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.parser.SqlParser;
@@ -44,7 +44,7 @@ record InsertBinder(Environment environment) {
         }
         List<Expression> row = List.copyOf(
                 complete(table, given, new Origin(source.position())).values());
-        return checked(table, new Plan.Project(rows.plan(), Expressions.map(row, environment::assign)));
+        return checked(table, new Plan.Project(rows.plan(), Lists.map(row, environment::assign)));
     }
 
     /// One new row from a list of values, as MERGE and multi-table INSERT write it.
@@ -76,7 +76,7 @@ record InsertBinder(Environment environment) {
 
     /// Rows that have the table's columns in order, once they have passed its CHECK constraints.
     QueryPlan checked(TableDefinition table, Plan rows) {
-        List<ResultColumn> columns = Expressions.map(
+        List<ResultColumn> columns = Lists.map(
                 table.columns(),
                 column -> new ResultColumn(column.name(), column.type(), column.nullable(), table.name()));
         Plan checked = Checks.over(environment, table, table.columns(), rows).enforce(rows, Terms.FALSE);
@@ -122,7 +122,7 @@ record InsertBinder(Environment environment) {
         Bindings bindings = environment.bindings();
         List<Bindings> executions = bindings.rows().size() <= 1
                 ? List.of(bindings)
-                : Expressions.map(bindings.rows(), row -> new Bindings(List.of(row), bindings.describing()));
+                : Lists.map(bindings.rows(), row -> new Bindings(List.of(row), bindings.describing()));
         List<List<Expression>> rows = new ArrayList<>();
         Map<Integer, Expression> firstRow = new HashMap<>();
         for (Bindings execution : executions) {
@@ -140,9 +140,9 @@ record InsertBinder(Environment environment) {
                 rows.add(row);
             }
         }
-        List<Column> output = Expressions.map(targets, target -> environment.newColumn(target.type()));
+        List<Column> output = Lists.map(targets, target -> environment.newColumn(target.type()));
         return new BoundRelation(
-                new Plan.Values(output, rows), Expressions.map(output, column -> Field.of("", column.ref())));
+                new Plan.Values(output, rows), Lists.map(output, column -> Field.of("", column.ref())));
     }
 
     Expression cell(Expr cell, TableColumn target, ExpressionBinder expressions) {

@@ -11,6 +11,7 @@ import firn.planner.plan.Origin;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.Primitive;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.value.Value;
 import firn.sql.variant.Variant;
@@ -76,16 +77,14 @@ final class KeyReads {
             case Plan.FileScan scan
             when scan.output().contains(document) ->
                 new Plan.FileScan(
-                        scan.input(),
-                        Expressions.both(scan.fields(), fields()),
-                        Expressions.both(scan.assignments(), added));
+                        scan.input(), Lists.both(scan.fields(), fields()), Lists.both(scan.assignments(), added));
             case Plan.Project project
             when project.output().contains(document) ->
                 new Plan.Project(
                         project.input(),
-                        Expressions.both(
+                        Lists.both(
                                 project.assignments(),
-                                Expressions.map(added, column -> Plan.Assignment.keep(column.column()))));
+                                Lists.map(added, column -> Plan.Assignment.keep(column.column()))));
             default -> node;
         });
     }

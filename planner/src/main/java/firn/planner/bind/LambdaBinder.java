@@ -4,9 +4,9 @@ import firn.planner.function.Coercions;
 import firn.planner.function.Terms;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
 import firn.sql.type.DataType;
@@ -28,9 +28,9 @@ record LambdaBinder(ExpressionBinder expressions, Expr.Lambda lambda) {
         }
         Origin origin = new Origin(lambda.position());
         List<Column> columns =
-                Expressions.map(parameters, _ -> expressions.environment().newColumn(DataType.VARIANT));
+                Lists.map(parameters, _ -> expressions.environment().newColumn(DataType.VARIANT));
         List<DataType> types =
-                Expressions.map(parameters, parameter -> declared(parameter).orElse(DataType.VARIANT));
+                Lists.map(parameters, parameter -> declared(parameter).orElse(DataType.VARIANT));
         Expression body;
         if (parameters.size() == 1) {
             body = body(columns, types, isCondition);

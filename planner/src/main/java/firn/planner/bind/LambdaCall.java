@@ -6,6 +6,7 @@ import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Primitive;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import java.util.ArrayList;
@@ -64,6 +65,6 @@ final class LambdaCall {
         Expression renamed = Expressions.replaceColumns(
                 body, column -> numbered.getOrDefault(column, column).ref());
         return new Expression.Lambda(
-                Expressions.map(parameters, numbered::get), anonymous(renamed, enclosing + parameters.size()));
+                Lists.map(parameters, numbered::get), anonymous(renamed, enclosing + parameters.size()));
     }
 }

@@ -14,6 +14,7 @@ import firn.planner.plan.Plan;
 import firn.planner.table.TableColumn;
 import firn.planner.table.TableDefinition;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
 import firn.sql.tree.Identifier;
@@ -59,7 +60,7 @@ record LoadBinder(Environment environment, LoadRequest request) {
         request.metadata().forEach((name, metadata) -> {
             // An option's name has lost its case.
             String found = new FileField.Named(name.text(), FileField.Match.COLUMN_IN_ANY_CASE, false)
-                    .findIn(Expressions.map(request.table().columns(), TableColumn::name))
+                    .findIn(Lists.map(request.table().columns(), TableColumn::name))
                     .orElse(name.text());
             TableColumn column = InsertBinder.targets(
                             request.table(), List.of(new Identifier(name.position(), found, true)))
@@ -102,9 +103,7 @@ record LoadBinder(Environment environment, LoadRequest request) {
         List<String> alias =
                 select.alias() == null ? List.of() : List.of(select.alias().text());
         ExpressionBinder expressions = ExpressionBinder.of(
-                environment,
-                Scope.EMPTY.withFields(Expressions.map(offer.fields(), field -> field.in(alias))),
-                Clause.COPY);
+                environment, Scope.EMPTY.withFields(Lists.map(offer.fields(), field -> field.in(alias))), Clause.COPY);
         List<Expression> values = new ArrayList<>();
         for (QueryBody.SelectItem item : select.items()) {
             if (item.value() instanceof Expr.Star star) {
@@ -148,7 +147,7 @@ record LoadBinder(Environment environment, LoadRequest request) {
         TableDefinition table = request.table();
         var defaults =
                 new InsertBinder(environment.with(environment.session().inSchemaOf(table.name()), Bindings.NONE));
-        Set<TableColumn> filled = Set.copyOf(Expressions.map(given, LoadPlan.Target::column));
+        Set<TableColumn> filled = Set.copyOf(Lists.map(given, LoadPlan.Target::column));
         List<LoadPlan.Target> targets = new ArrayList<>(given);
         table.columns().stream()
                 .filter(column -> !filled.contains(column))
@@ -157,7 +156,7 @@ record LoadBinder(Environment environment, LoadRequest request) {
                 table.name().name(),
                 fields,
                 targets,
-                check(Expressions.map(targets, LoadPlan.Target::column)),
+                check(Lists.map(targets, LoadPlan.Target::column)),
                 plain,
                 request.truncates(),
                 environment.settings(),
@@ -165,7 +164,7 @@ record LoadBinder(Environment environment, LoadRequest request) {
     }
 
     private LoadPlan.@Nullable Check check(List<TableColumn> columns) {
-        Plan row = new Plan.Values(Expressions.map(columns, column -> environment.newColumn(column.type())), List.of());
+        Plan row = new Plan.Values(Lists.map(columns, column -> environment.newColumn(column.type())), List.of());
         return Checks.over(environment, request.table(), columns, row).enforce(row, Terms.FALSE)
                         instanceof Plan.Filter filter
                 ? new LoadPlan.Check(row.output(), Terms.and(filter.conjuncts()))

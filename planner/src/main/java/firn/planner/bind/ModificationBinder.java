@@ -14,6 +14,7 @@ import firn.planner.table.RowIds;
 import firn.planner.table.TableColumn;
 import firn.planner.table.TableDefinition;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
@@ -58,7 +59,7 @@ final class ModificationBinder {
                         table.name().schema(),
                         table.name().name())
                 : List.of(statement.alias().text());
-        this.targetFields = Expressions.map(stored.fields(), field -> field.in(qualifier));
+        this.targetFields = Lists.map(stored.fields(), field -> field.in(qualifier));
         table.columns()
                 .forEach(column ->
                         oldValues.put(column, targetFields.get(oldValues.size()).value()));
@@ -87,10 +88,10 @@ final class ModificationBinder {
         }
         Plan.Assignment choice = environment.assign(Terms.choose(choices, Terms.nullOf(DataType.NULL), Origin.UNKNOWN));
         Expression chosen = choice.column().ref();
-        List<Plan.Assignment> columns = Expressions.map(joined.plan().output(), Plan.Assignment::keep);
+        List<Plan.Assignment> columns = Lists.map(joined.plan().output(), Plan.Assignment::keep);
         columns.add(choice);
         Plan plan = new Plan.Filter(new Plan.Project(joined.plan(), columns), List.of(Terms.not(Terms.isNull(chosen))));
-        Expression action = byBranch(chosen, Expressions.map(statement.branches(), branch -> code(action(branch))));
+        Expression action = byBranch(chosen, Lists.map(statement.branches(), branch -> code(action(branch))));
         Changes changes = statement.sources().isEmpty()
                 ? new Changes(plan, action)
                 : new OneChangePerRow(environment, statement, rowId).apply(plan, action);
@@ -141,7 +142,7 @@ final class ModificationBinder {
             case Modification.Insert insert ->
                 writes.row(table, insert.columns(), insert.values(), expressions, branch.position());
             case Modification.Update update -> {
-                List<Identifier> names = Expressions.map(update.assignments(), this::assignedColumn);
+                List<Identifier> names = Lists.map(update.assignments(), this::assignedColumn);
                 List<TableColumn> columns = InsertBinder.targets(table, names);
                 Map<TableColumn, Expression> values = new HashMap<>();
                 for (Modification.Assignment assignment : update.assignments()) {
@@ -178,7 +179,7 @@ final class ModificationBinder {
     }
 
     private Identifier assignedColumn(Modification.Assignment assignment) {
-        List<String> name = Expressions.map(assignment.column(), Identifier::text);
+        List<String> name = Lists.map(assignment.column(), Identifier::text);
         if (!targetFields.getFirst().isReachedBy(name.subList(0, name.size() - 1))) {
             throw Scope.invalidIdentifier(name, assignment.column().getFirst().position());
         }
@@ -189,8 +190,7 @@ final class ModificationBinder {
             Changes changes, Expression chosen, List<Map<TableColumn, Expression>> written, Set<TableColumn> updated) {
         List<Plan.Assignment> computed =
                 new ArrayList<>(List.of(environment.assign(rowId), environment.assign(changes.action())));
-        List<Plan.Assignment> outputs =
-                Expressions.map(computed, assignment -> Plan.Assignment.keep(assignment.column()));
+        List<Plan.Assignment> outputs = Lists.map(computed, assignment -> Plan.Assignment.keep(assignment.column()));
         List<Integer> valueFields = new ArrayList<>();
         Map<TableColumn, Expression> newRow = new HashMap<>();
         for (TableColumn column : table.columns()) {
@@ -198,7 +198,7 @@ final class ModificationBinder {
             boolean carriesOld = updated.contains(column) || !table.checks().isEmpty();
             Expression unset = carriesOld ? oldValue(column) : Terms.nullOf(column.type());
             computed.add(environment.assign(
-                    byBranch(chosen, Expressions.map(written, values -> values.getOrDefault(column, unset)))));
+                    byBranch(chosen, Lists.map(written, values -> values.getOrDefault(column, unset)))));
             newRow.put(column, computed.getLast().column().ref());
             if (written.stream().anyMatch(values -> values.containsKey(column))) {
                 outputs.add(Plan.Assignment.keep(computed.getLast().column()));
@@ -209,8 +209,8 @@ final class ModificationBinder {
         Plan checked = new Checks(
                         environment, table, column -> newRow.getOrDefault(column, Terms.nullOf(column.type())))
                 .enforce(new Plan.Project(changes.plan(), computed), deletes);
-        List<ResultColumn> columns = Expressions.map(
-                outputs, output -> ResultColumn.of("", output.column().type()));
+        List<ResultColumn> columns =
+                Lists.map(outputs, output -> ResultColumn.of("", output.column().type()));
         return new RowChanges(
                 new QueryPlan(new Plan.Project(checked, outputs), columns, environment.settings()),
                 valueFields,

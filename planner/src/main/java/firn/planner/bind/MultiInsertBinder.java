@@ -5,13 +5,13 @@ import firn.planner.function.Coercions;
 import firn.planner.function.Terms;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
 import firn.planner.plan.Plan;
 import firn.planner.plan.QueryPlan;
 import firn.planner.plan.ResultColumn;
 import firn.planner.table.TableColumn;
 import firn.planner.table.TableDefinition;
+import firn.sql.Lists;
 import firn.sql.tree.Expr;
 import firn.sql.tree.MultiInsert;
 import firn.sql.tree.ObjectName;
@@ -31,12 +31,11 @@ record MultiInsertBinder(Environment environment, Function<ObjectName, TableDefi
         BoundRelation source = new QueryBinder(environment).bind(insert.source(), Scope.EMPTY);
         ExpressionBinder expressions =
                 ExpressionBinder.of(environment, Scope.EMPTY.withFields(source.fields()), Clause.DML);
-        List<Plan.Assignment> columns = Expressions.map(
+        List<Plan.Assignment> columns = Lists.map(
                 source.fields(),
                 field -> environment.assign(Coercions.cast(
                         field.value(), Coercions.concrete(field.value().type()), false, Origin.UNKNOWN)));
-        List<Expression> conditions =
-                Expressions.map(insert.branches(), branch -> expressions.condition(branch.condition()));
+        List<Expression> conditions = Lists.map(insert.branches(), branch -> expressions.condition(branch.condition()));
         if (insert.firstOnly()) {
             List<Expression.When> first = new ArrayList<>();
             conditions.forEach(condition -> first.add(new Expression.When(condition, Terms.number(first.size()))));
@@ -45,16 +44,15 @@ record MultiInsertBinder(Environment environment, Function<ObjectName, TableDefi
             conditions.forEach(
                     condition -> columns.add(environment.assign(Terms.choose(condition, Terms.TRUE, Terms.FALSE))));
         }
-        List<DataType> types =
-                Expressions.map(columns, column -> column.column().type());
+        List<DataType> types = Lists.map(columns, column -> column.column().type());
 
         Map<TableDefinition, List<Plan>> plans = new LinkedHashMap<>();
         for (int branch = 0; branch <= conditions.size(); branch++) {
             for (MultiInsert.Target target :
                     branch < conditions.size() ? insert.branches().get(branch).targets() : insert.otherwise()) {
-                Plan.Input input = new Plan.Input(Spread.SOURCE, Expressions.map(types, environment::newColumn));
+                Plan.Input input = new Plan.Input(Spread.SOURCE, Lists.map(types, environment::newColumn));
                 List<Expression> marks =
-                        Expressions.map(input.output().subList(source.fields().size(), types.size()), Column::ref);
+                        Lists.map(input.output().subList(source.fields().size(), types.size()), Column::ref);
                 Plan taken = new Plan.Filter(input, takes(branch, marks, insert));
                 TableDefinition table = tables.apply(target.table());
                 plans.computeIfAbsent(table, _ -> new ArrayList<>()).add(into(table, target, taken, source.fields()));
@@ -62,11 +60,11 @@ record MultiInsertBinder(Environment environment, Function<ObjectName, TableDefi
         }
         List<Spread.Target> targets = new ArrayList<>();
         plans.forEach((table, parts) -> {
-            List<Column> output = Expressions.map(table.columns(), column -> environment.newColumn(column.type()));
+            List<Column> output = Lists.map(table.columns(), column -> environment.newColumn(column.type()));
             Plan rows = new Plan.SetOperation(Plan.SetOperator.UNION_ALL, parts, output);
             targets.add(new Spread.Target(table, new InsertBinder(environment).checked(table, rows)));
         });
-        List<ResultColumn> described = Expressions.map(types, type -> ResultColumn.of("", type));
+        List<ResultColumn> described = Lists.map(types, type -> ResultColumn.of("", type));
         return new Spread(
                 new QueryPlan(new Plan.Project(source.plan(), columns), described, environment.settings()), targets);
     }
@@ -77,7 +75,7 @@ record MultiInsertBinder(Environment environment, Function<ObjectName, TableDefi
         if (insert.firstOnly()) {
             return List.of(Terms.equal(marks.getFirst(), Terms.number(otherwise ? -1 : branch)));
         }
-        return otherwise ? Expressions.map(marks, Terms::not) : List.of(marks.get(branch));
+        return otherwise ? Lists.map(marks, Terms::not) : List.of(marks.get(branch));
     }
 
     private Plan into(TableDefinition table, MultiInsert.Target target, Plan rows, List<Field> sourceFields) {
@@ -100,6 +98,6 @@ record MultiInsertBinder(Environment environment, Function<ObjectName, TableDefi
                         target.values() == null ? inOrder : target.values(),
                         expressions,
                         target.position());
-        return new Plan.Project(rows, Expressions.map(List.copyOf(row.values()), environment::assign));
+        return new Plan.Project(rows, Lists.map(List.copyOf(row.values()), environment::assign));
     }
 }

@@ -2,8 +2,8 @@ package firn.planner.bind;
 
 import firn.planner.function.Parameter;
 import firn.planner.function.SqlFunction;
-import firn.planner.plan.Expressions;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
 import firn.sql.value.Value;
@@ -21,8 +21,7 @@ final class NamedArguments {
             return call.arguments();
         }
         List<Parameter> parameters = function.signatures().getFirst();
-        List<String> names =
-                Expressions.map(parameters, parameter -> parameter.name().toUpperCase(Locale.ROOT));
+        List<String> names = Lists.map(parameters, parameter -> parameter.name().toUpperCase(Locale.ROOT));
         TreeMap<Integer, Expr> byPlace = new TreeMap<>();
         for (Expr.NamedArgument argument : call.namedArguments()) {
             String name = argument.name().text();

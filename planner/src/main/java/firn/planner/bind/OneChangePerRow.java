@@ -7,13 +7,13 @@ import firn.planner.dml.RowAction;
 import firn.planner.function.Terms;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Reducer;
 import firn.planner.plan.Reduction;
 import firn.planner.plan.SortKey;
 import firn.planner.plan.WindowSpec;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SessionParameter;
 import firn.sql.tree.Modification;
 import firn.sql.type.DataType;
@@ -25,13 +25,13 @@ import java.util.function.Supplier;
 /// rows that do match several go through the window that picks, since it sorts.
 record OneChangePerRow(Environment environment, Modification statement, Expression rowId) {
     Changes apply(Plan matches, Expression action) {
-        List<Plan.Assignment> shared = Expressions.map(matches.output(), column -> environment.assign(column.ref()));
+        List<Plan.Assignment> shared = Lists.map(matches.output(), column -> environment.assign(column.ref()));
         shared.add(environment.assign(action));
         var all = new Plan.Project(matches, shared);
         int cteId =
                 environment.budget().nextCteId(statement.branches().getFirst().position());
-        int idIndex = Expressions.map(matches.output(), Column::ref).indexOf(rowId);
-        Supplier<Plan> read = () -> new Plan.CteScan(cteId, all.output(), Expressions.map(all.output(), this::like));
+        int idIndex = Lists.map(matches.output(), Column::ref).indexOf(rowId);
+        Supplier<Plan> read = () -> new Plan.CteScan(cteId, all.output(), Lists.map(all.output(), this::like));
 
         Plan repeated = repeatedIds(read.get(), idIndex);
         int repeatedId =
@@ -47,7 +47,7 @@ record OneChangePerRow(Environment environment, Modification statement, Expressi
         Plan union = new Plan.SetOperation(
                 Plan.SetOperator.UNION_ALL,
                 List.of(keep.apply(read.get(), false), pick(keep.apply(read.get(), true), idIndex)),
-                Expressions.both(matches.output(), List.of(finalAction)));
+                Lists.both(matches.output(), List.of(finalAction)));
         return new Changes(new Plan.With(cteId, all, new Plan.With(repeatedId, repeated, union)), finalAction.ref());
     }
 
@@ -83,7 +83,7 @@ record OneChangePerRow(Environment environment, Modification statement, Expressi
                     ErrorCode.DUPLICATE_ROW, DataType.BOOLEAN, Terms.text("Duplicate row detected during DML action"));
             keeps = Terms.choose(Terms.equal(highest.ref(), code(RowAction.UPDATE)), failure, keeps);
         }
-        List<Plan.Assignment> output = Expressions.map(rows.output(), Plan.Assignment::keep);
+        List<Plan.Assignment> output = Lists.map(rows.output(), Plan.Assignment::keep);
         Expression picked =
                 Terms.choose(Terms.equal(action, code(RowAction.UPDATE)), code(RowAction.MULTI_JOINED_UPDATE), action);
         output.set(output.size() - 1, new Plan.Assignment(environment.newColumn(action.type()), picked));

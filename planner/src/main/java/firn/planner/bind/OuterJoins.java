@@ -7,6 +7,7 @@ import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
@@ -125,7 +126,7 @@ final class OuterJoins {
                             from,
                             Stream.of(first.getKey(), first.getValue()).map(tables::get)));
             List<Expression> on = Expressions.conjuncts(
-                    Terms.and(Expressions.map(conditions.getOrDefault(next, List.of()), Marked::conjunct)));
+                    Terms.and(Lists.map(conditions.getOrDefault(next, List.of()), Marked::conjunct)));
             plan = new Plan.Join(Plan.JoinKind.LEFT, Objects.requireNonNull(plan), tables.get(next), on, false);
             placed.add(next);
             partners.remove(next);

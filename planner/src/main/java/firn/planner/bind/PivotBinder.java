@@ -13,6 +13,7 @@ import firn.planner.plan.QueryPlan;
 import firn.planner.plan.ResultColumn;
 import firn.planner.rewrite.Rewrites;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
@@ -134,12 +135,12 @@ record PivotBinder(Environment environment, Scope outer, Relation.Pivot pivot, B
 
     private List<Heading> headings(Field pivoted) {
         List<Heading> headings = switch (pivot.values()) {
-            case Relation.Listed listed -> Expressions.map(listed.items(), this::listed);
+            case Relation.Listed listed -> Lists.map(listed.items(), this::listed);
             case Relation.AnyValue any ->
                 found(distinct(new BoundRelation(source.plan(), List.of(pivoted)), any.orderBy()));
             case Relation.Queried(Query query) -> {
                 BoundRelation bound = new QueryBinder(environment).bind(query, outer);
-                var values = new BoundRelation(bound.plan(), Expressions.map(bound.fields(), this::byText));
+                var values = new BoundRelation(bound.plan(), Lists.map(bound.fields(), this::byText));
                 if (values.fields().size() != 1) {
                     throw SqlException.compilation(
                             ErrorCode.UNSUPPORTED_SUBQUERY, query.position(), "PIVOT's subquery must have one column.");
@@ -198,7 +199,7 @@ record PivotBinder(Environment environment, Scope outer, Relation.Pivot pivot, B
         List<ResultColumn> columns = List.of(ResultColumn.of("value", type), ResultColumn.of("name", DataType.TEXT));
         QueryPlan plan = Rewrites.apply(new QueryPlan(whole, columns, environment.settings()), environment.evaluator());
         boolean bare = type.kind().isNumeric() || type.is(TypeKind.BOOLEAN);
-        return Expressions.map(environment.metadata().rows(plan), row -> {
+        return Lists.map(environment.metadata().rows(plan), row -> {
             Expression literal = new Expression.Literal(type, row.getFirst());
             return row.getLast() instanceof Value.Text(String name)
                     ? new Heading(literal, bare ? name.toUpperCase(Locale.ROOT) : name, !bare)

@@ -15,6 +15,7 @@ import firn.planner.plan.Primitive;
 import firn.planner.plan.Reducer;
 import firn.planner.plan.Reduction;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
@@ -108,14 +109,14 @@ record PredicateBinder(ExpressionBinder expressions) {
             }
             Budget budget = expressions.environment().budget();
             operand.forEach(value -> budget.copy(value, in.items().size() - 1, in.position()));
-            return Terms.or(Expressions.map(
+            return Terms.or(Lists.map(
                     in.items(), item -> compareRows(ComparisonOperator.EQUAL, operand, row(item), in.position())));
         }
         List<Expression> values = new ArrayList<>();
         values.add(expressions.bind(in.operand()));
         values.addAll(expressions.bind(in.items()));
         DataType type = Coercions.concrete(Coercions.commonType(values, origin));
-        List<Expression> keys = Expressions.map(values, value -> key(value, type, origin));
+        List<Expression> keys = Lists.map(values, value -> key(value, type, origin));
         return new Expression.InList(keys.getFirst(), List.copyOf(keys.subList(1, keys.size())));
     }
 
@@ -164,8 +165,8 @@ record PredicateBinder(ExpressionBinder expressions) {
             throw SqlException.unsupported(position, "a random value in a list before IN");
         }
         Environment environment = expressions.environment();
-        Plan.Assignment equal = environment.assign(compareRows(
-                ComparisonOperator.EQUAL, operands, Expressions.map(subquery.fields(), Field::value), position));
+        Plan.Assignment equal = environment.assign(
+                compareRows(ComparisonOperator.EQUAL, operands, Lists.map(subquery.fields(), Field::value), position));
         Expression isEqual = equal.column().ref();
         Expression match = Terms.choose(
                 isEqual, Terms.number(2), Terms.choose(Terms.isNull(isEqual), Terms.number(1), Terms.number(0)));
@@ -214,7 +215,7 @@ record PredicateBinder(ExpressionBinder expressions) {
             throw SqlException.unsupported(like.position(), "a random value before LIKE ANY or LIKE ALL");
         }
         expressions.environment().budget().copy(subject, like.patterns().size() - 1, like.position());
-        List<Expression> matches = Expressions.map(like.patterns(), pattern -> {
+        List<Expression> matches = Lists.map(like.patterns(), pattern -> {
             List<Expression> arguments = new ArrayList<>(List.of(subject, expressions.bind(pattern)));
             if (like.escape() != null) {
                 arguments.add(expressions.bind(like.escape()));

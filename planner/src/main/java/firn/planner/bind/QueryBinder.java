@@ -3,10 +3,10 @@ package firn.planner.bind;
 import firn.planner.function.Coercions;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
 import firn.planner.plan.Plan;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
@@ -93,7 +93,7 @@ record QueryBinder(Environment environment) {
     private BoundRelation values(QueryBody.Values values, Scope scope) {
         ExpressionBinder expressions = ExpressionBinder.of(environment, scope.withFields(List.of()), Clause.VALUES);
         int width = values.rows().getFirst().size();
-        List<List<Expression>> rows = Expressions.map(values.rows(), row -> {
+        List<List<Expression>> rows = Lists.map(values.rows(), row -> {
             if (row.size() != width) {
                 throw SqlException.compilation(
                         ErrorCode.INSERT_COLUMN_COUNT,
@@ -107,8 +107,7 @@ record QueryBinder(Environment environment) {
         for (int i = 0; i < width; i++) {
             int index = i;
             Origin origin = new Origin(values.rows().getFirst().get(i).position());
-            Column column =
-                    environment.newColumn(Coercions.commonType(Expressions.map(rows, row -> row.get(index)), origin));
+            Column column = environment.newColumn(Coercions.commonType(Lists.map(rows, row -> row.get(index)), origin));
             rows.forEach(row -> row.set(index, Coercions.cast(row.get(index), column.type(), false, origin)));
             output.add(column);
             fields.add(Field.of("COLUMN" + (i + 1), column.ref()));
@@ -134,7 +133,7 @@ record QueryBinder(Environment environment) {
     /// A relation whose plan computes exactly these fields.
     static BoundRelation project(Environment environment, Plan input, List<Field> fields) {
         List<Plan.Assignment> assignments = new ArrayList<>();
-        List<Field> projected = Expressions.map(fields, field -> {
+        List<Field> projected = Lists.map(fields, field -> {
             assignments.add(environment.assign(field.value()));
             return field.holding(assignments.getLast().column().ref());
         });

@@ -3,11 +3,11 @@ package firn.planner.bind;
 import firn.planner.function.Coercions;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Query;
@@ -39,12 +39,11 @@ record RecursionBinder(Environment environment, Query.Cte cte) {
         Origin origin = new Origin(set.position());
         BoundRelation first = queries.bind(Query.of(set.operands().getFirst()), scope);
         List<Field> names = QueryBinder.rename(first.fields(), cte.columns());
-        List<DataType> types =
-                Expressions.map(names, field -> roomy(field.value().type()));
+        List<DataType> types = Lists.map(names, field -> roomy(field.value().type()));
         boolean shadowed = scope.findCte(cte.name().text()).orElseThrow().fields() != null;
         int id = environment.budget().nextId();
         while (true) {
-            List<Column> output = Expressions.map(types, environment::newColumn);
+            List<Column> output = Lists.map(types, environment::newColumn);
             List<Field> fields = new ArrayList<>();
             output.forEach(
                     column -> fields.add(Field.of(names.get(fields.size()).name(), column.ref())));
@@ -72,13 +71,13 @@ record RecursionBinder(Environment environment, Query.Cte cte) {
 
     private Plan unite(List<BoundRelation> operands, List<DataType> types, Origin origin) {
         return new SetOperationBinder(environment)
-                .unite(Plan.SetOperator.UNION_ALL, operands, Expressions.map(types, environment::newColumn), origin);
+                .unite(Plan.SetOperator.UNION_ALL, operands, Lists.map(types, environment::newColumn), origin);
     }
 
     private static List<DataType> widened(List<Column> output, List<BoundRelation> operands, Origin origin) {
         List<DataType> types = new ArrayList<>();
         for (Column column : output) {
-            List<Expression> values = Expressions.map(
+            List<Expression> values = Lists.map(
                     operands, operand -> operand.fields().get(types.size()).value());
             values.add(column.ref());
             types.add(roomy(Coercions.commonType(values, origin)));

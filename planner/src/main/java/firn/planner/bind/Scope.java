@@ -1,9 +1,9 @@
 package firn.planner.bind;
 
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.QueryBody;
@@ -62,8 +62,8 @@ final class Scope {
 
     /// This level with more fields, which hide those of the same name from all but a qualified one.
     Scope shadowedBy(List<Field> nearer) {
-        List<String> names = Expressions.map(nearer, Field::name);
-        List<Field> all = Expressions.map(fields, field -> names.contains(field.name()) ? field.hidden() : field);
+        List<String> names = Lists.map(nearer, Field::name);
+        List<Field> all = Lists.map(fields, field -> names.contains(field.name()) ? field.hidden() : field);
         all.addAll(nearer);
         Scope scope = new Scope(all, ctes, outer);
         scope.watcher = (position, field) -> {

@@ -9,6 +9,7 @@ import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.SortKey;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
@@ -68,7 +69,7 @@ final class SelectBinder {
         List<Expression> having = conjuncts(select.having(), Clause.HAVING);
         List<Expression> qualify = conjuncts(select.qualify(), Clause.QUALIFY);
         List<SortItem> orderBy = Ordering.items(query, items.size());
-        List<Expression> sortValues = Expressions.map(orderBy, item -> sortValue(item.key()));
+        List<Expression> sortValues = Lists.map(orderBy, item -> sortValue(item.key()));
 
         Hierarchy hierarchy = state.hierarchy();
         Plan rows = hierarchy == null
@@ -163,7 +164,7 @@ final class SelectBinder {
     private Plan filter(Plan input, List<Expression> conjuncts, @Nullable Expr written) {
         return written == null
                 ? input
-                : new Plan.Filter(input, Expressions.map(conjuncts, conjunct -> grouped(conjunct, written.position())));
+                : new Plan.Filter(input, Lists.map(conjuncts, conjunct -> grouped(conjunct, written.position())));
     }
 
     private Expression grouped(Expression value, Position position) {
@@ -196,7 +197,7 @@ final class SelectBinder {
 
     /// Groups by every item, and restates the items and sort values in place.
     private Plan distinct(Plan input, List<SortItem> orderBy, List<Expression> sortValues) {
-        Grouping groups = new Grouping(environment, input, List.of(Expressions.map(items, Field::value)));
+        Grouping groups = new Grouping(environment, input, List.of(Lists.map(items, Field::value)));
         items.replaceAll(item -> item.holding(groups.substitute(item.value())));
         for (int i = 0; i < orderBy.size(); i++) {
             sortValues.set(i, groups.restate(sortValues.get(i), orderBy.get(i).position(), from.fields(), "order by"));
@@ -223,8 +224,7 @@ final class SelectBinder {
         if (orderBy.isEmpty()) {
             return new BoundRelation(new Plan.Project(input, assignments), fields);
         }
-        List<Plan.Assignment> kept =
-                Expressions.map(assignments, assignment -> Plan.Assignment.keep(assignment.column()));
+        List<Plan.Assignment> kept = Lists.map(assignments, assignment -> Plan.Assignment.keep(assignment.column()));
         List<SortKey> keys = new ArrayList<>();
         for (int i = 0; i < orderBy.size(); i++) {
             Column column = computed.computeIfAbsent(sortValues.get(i), value -> {

@@ -11,6 +11,7 @@ import firn.planner.plan.Reducer;
 import firn.planner.plan.Reduction;
 import firn.planner.plan.WindowSpec;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Window;
@@ -87,7 +88,7 @@ final class SelectState {
 
     /// The plan, with those pinned columns that pass the test and are not yet computed.
     Plan withPinned(Plan input, Predicate<Column> wanted) {
-        List<Plan.Assignment> columns = Expressions.map(input.output(), Plan.Assignment::keep);
+        List<Plan.Assignment> columns = Lists.map(input.output(), Plan.Assignment::keep);
         boolean any = pinned.removeIf(column -> wanted.test(column.column()) && columns.add(column));
         return any ? new Plan.Project(input, columns) : input;
     }
@@ -213,7 +214,7 @@ final class SelectState {
         Column position = environment.newColumn(rowNumber.type());
         var window = new Plan.WindowColumn(
                 position, Reduction.of(Reducer.ROW_NUMBER), new WindowSpec(List.of(), List.of(), null));
-        List<Plan.Assignment> columns = Expressions.map(from.output(), Plan.Assignment::keep);
+        List<Plan.Assignment> columns = Lists.map(from.output(), Plan.Assignment::keep);
         columns.add(new Plan.Assignment(
                 rowNumber, Terms.operation(Primitive.SUBTRACT, rowNumber.type(), position.ref(), Terms.number(1))));
         return new Plan.Project(new Plan.Window(from, List.of(window)), columns);

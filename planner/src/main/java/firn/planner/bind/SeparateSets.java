@@ -9,6 +9,7 @@ import firn.planner.plan.Origin;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.Reducer;
+import firn.sql.Lists;
 import firn.sql.Position;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,18 +29,18 @@ record SeparateSets(Environment environment, Plan.Aggregate aggregate) {
     }
 
     private Plan union(Position position) {
-        List<Plan.Assignment> columns = Expressions.map(aggregate.input().output(), Plan.Assignment::keep);
+        List<Plan.Assignment> columns = Lists.map(aggregate.input().output(), Plan.Assignment::keep);
         columns.addAll(aggregate.keys());
         Plan keyed = new Plan.Project(aggregate.input(), columns);
         int cteId = environment.budget().nextCteId(position);
         Plan rows = new Plan.CteScan(cteId, keyed.output(), keyed.output());
-        List<Plan> branches = Expressions.map(aggregate.groupingSets(), set -> branch(rows, set, position));
+        List<Plan> branches = Lists.map(aggregate.groupingSets(), set -> branch(rows, set, position));
         return new Plan.With(
                 cteId, keyed, new Plan.SetOperation(Plan.SetOperator.UNION_ALL, branches, aggregate.output()));
     }
 
     private Plan branch(Plan rows, List<Column> set, Position position) {
-        List<Expression> values = Expressions.map(
+        List<Expression> values = Lists.map(
                 aggregate.keys(),
                 key -> set.contains(key.column())
                         ? key.column().ref()
@@ -57,8 +58,8 @@ record SeparateSets(Environment environment, Plan.Aggregate aggregate) {
                 values.add(measure.column().ref());
             }
         }
-        List<Plan.Assignment> keys = Expressions.map(set.stream().distinct().toList(), Plan.Assignment::keep);
+        List<Plan.Assignment> keys = Lists.map(set.stream().distinct().toList(), Plan.Assignment::keep);
         return new Plan.Project(
-                new Plan.Aggregate(rows, keys, List.of(), measures), Expressions.map(values, environment::assign));
+                new Plan.Aggregate(rows, keys, List.of(), measures), Lists.map(values, environment::assign));
     }
 }

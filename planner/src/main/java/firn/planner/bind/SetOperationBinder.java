@@ -4,12 +4,12 @@ import firn.planner.function.Coercions;
 import firn.planner.function.Terms;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Reducer;
 import firn.planner.plan.Reduction;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Query;
@@ -27,19 +27,19 @@ record SetOperationBinder(Environment environment) {
             throw SqlException.unsupported(set.position(), set.operator() + " ALL");
         }
         List<BoundRelation> operands =
-                Expressions.map(set.operands(), operand -> new QueryBinder(environment).bind(Query.of(operand), scope));
+                Lists.map(set.operands(), operand -> new QueryBinder(environment).bind(Query.of(operand), scope));
         return bind(set, set.byName() ? alignedByName(operands, set.position()) : operands);
     }
 
     /// Gives every operand all the names, in the order in which they first occur, with NULL for those that it lacks.
     private static List<BoundRelation> alignedByName(List<BoundRelation> operands, Position position) {
         Set<String> names = new LinkedHashSet<>();
-        operands.forEach(operand -> names.addAll(Expressions.map(operand.fields(), Field::name)));
-        return Expressions.map(operands, operand -> {
+        operands.forEach(operand -> names.addAll(Lists.map(operand.fields(), Field::name)));
+        return Lists.map(operands, operand -> {
             Scope own = Scope.EMPTY.withFields(operand.fields());
             return new BoundRelation(
                     operand.plan(),
-                    Expressions.map(
+                    Lists.map(
                             List.copyOf(names),
                             name -> own.findHere(List.of(name), position)
                                     .orElseGet(() -> Field.of(name, Terms.nullOf(DataType.NULL)))));
@@ -78,9 +78,7 @@ record SetOperationBinder(Environment environment) {
         for (Field first : operands.getFirst().fields()) {
             int index = output.size();
             output.add(environment.newColumn(Coercions.commonType(
-                    Expressions.map(
-                            operands, operand -> operand.fields().get(index).value()),
-                    origin)));
+                    Lists.map(operands, operand -> operand.fields().get(index).value()), origin)));
             fields.add(Field.of(first.name(), output.getLast().ref()));
         }
         return new BoundRelation(unite(operator, operands, output, origin), fields);
@@ -88,7 +86,7 @@ record SetOperationBinder(Environment environment) {
 
     /// The operands, each converted to the types of the output.
     Plan unite(Plan.SetOperator operator, List<BoundRelation> operands, List<Column> output, Origin origin) {
-        List<Plan> inputs = Expressions.map(operands, operand -> {
+        List<Plan> inputs = Lists.map(operands, operand -> {
             List<Plan.Assignment> converted = new ArrayList<>();
             for (Field field : operand.fields()) {
                 converted.add(environment.assign(Coercions.cast(
@@ -115,7 +113,7 @@ record SetOperationBinder(Environment environment) {
         BoundRelation all = combine(Plan.SetOperator.UNION_ALL, tagged, origin);
         List<Field> fields = new ArrayList<>(all.fields());
         Expression tag = fields.removeLast().value();
-        Grouping grouping = new Grouping(environment, all.plan(), List.of(Expressions.map(fields, Field::value)));
+        Grouping grouping = new Grouping(environment, all.plan(), List.of(Lists.map(fields, Field::value)));
         Expression keeps = operator == Plan.SetOperator.EXCEPT
                 ? Terms.isZero(grouping.measure(Reduction.of(Reducer.MAX, tag), tag.type()))
                 : Terms.equal(

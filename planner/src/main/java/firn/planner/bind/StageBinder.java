@@ -5,8 +5,8 @@ import firn.planner.load.FileField;
 import firn.planner.load.MetadataColumn;
 import firn.planner.load.StagedData;
 import firn.planner.plan.Column;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
@@ -48,7 +48,7 @@ record StageBinder(Environment environment) {
         if (source.documents()) {
             environment.budget().stagedDocuments.put(offer.columns().getFirst().column(), source.typed());
         }
-        List<Plan.Assignment> all = Expressions.map(offer.columns(), field -> Plan.Assignment.keep(field.column()));
+        List<Plan.Assignment> all = Lists.map(offer.columns(), field -> Plan.Assignment.keep(field.column()));
         return new BoundRelation(new Plan.FileScan(source.input(), offer.columns(), all), offer.fields());
     }
 
@@ -117,7 +117,7 @@ record StageBinder(Environment environment) {
     private Option.Setting setting(String name, Expr value) {
         Position position = value.position();
         return value instanceof Expr.Row row
-                ? new Option.Items(position, Expressions.map(row.items(), item -> setting(name, item)))
+                ? new Option.Items(position, Lists.map(row.items(), item -> setting(name, item)))
                 : new Option.Constant(position, new Expr.Literal(position, environment.evaluate(value, name)));
     }
 
@@ -134,7 +134,7 @@ record StageBinder(Environment environment) {
         var full = environment.session().qualify(environment.nameParts(name), "SELECT");
         return new ObjectName.Parts(
                 name.position(),
-                Expressions.map(
+                Lists.map(
                         List.of(full.database(), full.schema(), full.name()),
                         part -> new Identifier(name.position(), part, true)));
     }

@@ -3,8 +3,8 @@ package firn.planner.bind;
 import firn.planner.function.Functions;
 import firn.planner.function.Terms;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
@@ -21,7 +21,7 @@ final class Stars {
 
     static List<Field> expand(Expr.Star star, ExpressionBinder expressions) {
 
-        List<String> qualifier = Expressions.map(star.qualifier(), Identifier::text);
+        List<String> qualifier = Lists.map(star.qualifier(), Identifier::text);
         List<Field> fields = new ArrayList<>(expressions.scope().fields(qualifier));
         if (fields.isEmpty() && !qualifier.isEmpty() && !expressions.scope().hasVirtual(qualifier, _ -> true)) {
             throw SqlException.compilation(
@@ -33,8 +33,8 @@ final class Stars {
             keepMatching(fields, star.ilike(), star.position(), expressions);
         }
         star.exclude().forEach(column -> fields.remove(indexOf(column, fields)));
-        requireOnce(Expressions.map(star.replace(), Expr.Replacement::column));
-        requireOnce(Expressions.map(star.rename(), Expr.Renaming::column));
+        requireOnce(Lists.map(star.replace(), Expr.Replacement::column));
+        requireOnce(Lists.map(star.rename(), Expr.Renaming::column));
         for (Expr.Replacement replacement : star.replace()) {
             int index = indexOf(replacement.column(), fields);
             fields.set(index, Field.of(fields.get(index).name(), expressions.bind(replacement.value())));
@@ -51,7 +51,7 @@ final class Stars {
     }
 
     private static void keepMatching(List<Field> fields, String pattern, Position position, ExpressionBinder binder) {
-        List<Expression> tests = Expressions.map(
+        List<Expression> tests = Lists.map(
                 fields,
                 field -> binder.call(
                         Functions.get("ILIKE"), List.of(Terms.text(field.name()), Terms.text(pattern)), position));
@@ -80,7 +80,7 @@ final class Stars {
     }
 
     private static int indexOf(Identifier column, List<Field> fields) {
-        List<String> names = Expressions.map(fields, Field::name);
+        List<String> names = Lists.map(fields, Field::name);
         int index = names.indexOf(column.text());
         if (index < 0) {
             throw Scope.invalidIdentifier(List.of(column.text()), column.position());

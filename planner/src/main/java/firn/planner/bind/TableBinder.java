@@ -3,7 +3,6 @@ package firn.planner.bind;
 import firn.planner.load.StagedData;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.table.CatalogView;
 import firn.planner.table.Custody;
@@ -15,6 +14,7 @@ import firn.planner.table.TableColumn;
 import firn.planner.table.TableDefinition;
 import firn.planner.table.ViewDefinition;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.parser.SqlParser;
@@ -68,7 +68,7 @@ record TableBinder(Environment environment) {
         List<String> qualifier = List.of(name.database(), name.schema(), name.name());
         return new BoundRelation(
                 bound.plan(),
-                Expressions.map(bound.fields(), field -> field.in(qualifier).from(name)));
+                Lists.map(bound.fields(), field -> field.in(qualifier).from(name)));
     }
 
     private Optional<RelationDefinition> find(List<String> parts) {
@@ -84,7 +84,7 @@ record TableBinder(Environment environment) {
         environment.budget().reach(position, cte.levels());
         List<Column> sources = new ArrayList<>();
         List<Column> output = new ArrayList<>();
-        List<Field> fields = Expressions.map(cte.fields(), field -> {
+        List<Field> fields = Lists.map(cte.fields(), field -> {
             sources.add(((Expression.ColumnRef) field.value()).column());
             output.add(environment.newColumn(field.value().type()));
             return field.holding(output.getLast().ref()).in(name);

@@ -3,11 +3,11 @@ package firn.planner.bind;
 import firn.planner.SessionContext;
 import firn.planner.function.Coercions;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.table.FunctionDefinition;
 import firn.planner.table.FunctionDefinition.Slot;
 import firn.planner.table.ObjectName;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
 import firn.sql.type.TypeKind;
@@ -154,8 +154,7 @@ final class UserCallBinder {
                     ErrorCode.TOO_FEW_ARGUMENTS,
                     "not enough arguments for function [%s], got %d".formatted(name, count));
         }
-        List<String> types =
-                Expressions.map(positional, argument -> argument.type().toString());
+        List<String> types = Lists.map(positional, argument -> argument.type().toString());
         named.forEach((parameter, argument) -> types.add(parameter + " => " + argument.type()));
         return error(
                 ErrorCode.INVALID_ARGUMENT_TYPES,

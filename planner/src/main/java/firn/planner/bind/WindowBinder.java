@@ -5,7 +5,6 @@ import firn.planner.function.SqlFunction;
 import firn.planner.function.SqlFunction.Trait;
 import firn.planner.function.Terms;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
 import firn.planner.plan.Primitive;
 import firn.planner.plan.SortKey;
@@ -14,6 +13,7 @@ import firn.planner.plan.WindowSpec.Bound;
 import firn.planner.plan.WindowSpec.BoundKind;
 import firn.planner.plan.WindowSpec.Frame;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
@@ -33,11 +33,11 @@ record WindowBinder(ExpressionBinder expressions, SelectState select) {
     WindowSpec bind(Window written, SqlFunction function) {
         Window window = withBase(written, new HashSet<>());
         List<Expression> partitionBy =
-                Expressions.map(window.partitionBy(), key -> Terms.comparisonKey(expressions.bind(key)));
-        List<SortKey> values = Expressions.map(
+                Lists.map(window.partitionBy(), key -> Terms.comparisonKey(expressions.bind(key)));
+        List<SortKey> values = Lists.map(
                 window.orderBy(),
                 item -> Ordering.directed(expressions.bind(item.key()), item, expressions.environment()));
-        List<SortKey> orderBy = Expressions.map(values, key -> key.by(Terms.comparisonKey(key.expression())));
+        List<SortKey> orderBy = Lists.map(values, key -> key.by(Terms.comparisonKey(key.expression())));
         if (orderBy.isEmpty() && function.has(Trait.ORDERED_WINDOW)) {
             throw invalid(
                     written.position(),

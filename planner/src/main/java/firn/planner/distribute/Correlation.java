@@ -7,6 +7,7 @@ import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Primitive;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -99,7 +100,7 @@ final class Correlation {
         return Math.min(
                 1,
                 matches.rows()
-                        * estimates.joinSelectivity(Expressions.map(
+                        * estimates.joinSelectivity(Lists.map(
                                 pairing.equalities(),
                                 keys -> Terms.operation(
                                         Primitive.EQUAL, DataType.BOOLEAN, keys.left(), keys.right()))));
@@ -112,7 +113,7 @@ final class Correlation {
         Reduced(Need layout) {
             super(pairing.right().search, pairing.right().live);
             Group outer = pairing.left();
-            List<Column> own = Expressions.map(outer.live, column -> search.newColumn(column.type()));
+            List<Column> own = Lists.map(outer.live, column -> search.newColumn(column.type()));
             own.forEach(column -> copies.put(outer.live.get(copies.size()), column.ref()));
             this.keys = new SharedGroup(outer, layout, outer.live, own);
         }
@@ -138,13 +139,13 @@ final class Correlation {
 
         /// As an IN, the keys also prune partitions.
         private Expression hasMatch(Plan outer) {
-            List<Plan.Assignment> outerKeys = Expressions.map(pairing.equalities(), pair -> {
+            List<Plan.Assignment> outerKeys = Lists.map(pairing.equalities(), pair -> {
                 Expression key =
                         Expressions.replaceColumns(pair.left(), column -> copies.getOrDefault(column, column.ref()));
                 return new Plan.Assignment(search.newColumn(key.type()), key);
             });
             return new Expression.AnySubquery(
-                    Expressions.map(pairing.equalities(), Equality::right),
+                    Lists.map(pairing.equalities(), Equality::right),
                     Primitive.EQUAL,
                     new Plan.Project(outer, outerKeys));
         }

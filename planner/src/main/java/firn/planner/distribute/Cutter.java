@@ -1,8 +1,8 @@
 package firn.planner.distribute;
 
 import firn.planner.plan.Column;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
+import firn.sql.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -37,7 +37,7 @@ final class Cutter {
             next = switch (choice) {
                 case Choice.Move move -> next(move.source(), seen).or(() -> Optional.of(move));
                 case Choice.Compute compute ->
-                    Expressions.map(compute.inputs(), input -> next(input, seen)).stream()
+                    Lists.map(compute.inputs(), input -> next(input, seen)).stream()
                             .flatMap(Optional::stream)
                             .min(Comparator.comparingDouble(move -> move.group().values()));
                 case Choice.Slice _, Choice.Read _ -> Optional.empty();

@@ -8,6 +8,7 @@ import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.Primitive;
 import firn.planner.plan.SortKey;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.value.Value;
 import java.util.ArrayList;
@@ -108,7 +109,7 @@ public final class Distribution {
         Group group = move.group();
         Fragment fragment =
                 Cutter.cut(search, move.source(), move.isFromNodes(), group.live, group.values() * Prices.SEND_VALUE);
-        List<Expression> operands = Expressions.both(List.of(Terms.number(search.buckets)), move.keys());
+        List<Expression> operands = Lists.both(List.of(Terms.number(search.buckets)), move.keys());
         var exchange = new Exchange(
                 newName(),
                 fragment,

@@ -3,8 +3,8 @@ package firn.planner.distribute;
 import firn.planner.function.Terms;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ public record Exchange(
 
     /// Gives the columns, and then the bucket.
     public Plan plan() {
-        List<Plan.Assignment> output = Expressions.map(columns, Plan.Assignment::keep);
+        List<Plan.Assignment> output = Lists.map(columns, Plan.Assignment::keep);
         output.add(new Plan.Assignment(
                 new Column(Search.FIRST_COLUMN_ID - 1, DataType.INTEGER), bucket == null ? Terms.number(0) : bucket));
         return new Plan.Project(fragment.plan(), output);

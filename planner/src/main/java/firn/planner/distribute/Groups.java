@@ -9,6 +9,7 @@ import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.Primitive;
 import firn.planner.plan.SortKey;
+import firn.sql.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -89,7 +90,7 @@ final class Groups {
 
     private Group operator(Plan node, Set<Column> needed, List<Column> live, boolean maySplit) {
         var template = new Template(node, needed, ctes::containsKey);
-        List<Group> parts = Expressions.map(
+        List<Group> parts = Lists.map(
                 template.parts(), part -> of(part.plan(), part.needed(), maySplit || !(node instanceof Plan.Project)));
         List<Group> alternatives = new ArrayList<>();
         if (maySplit
@@ -115,7 +116,7 @@ final class Groups {
             var scan = (Plan.Scan) aggregate.input();
             Plan rest = Plans.mapInputs(
                     aggregate,
-                    _ -> scan.where(Expressions.both(
+                    _ -> scan.where(Lists.both(
                             scan.predicates(),
                             List.of(new Expression.InList(seams.key().expression(), seams.values())))));
             atSeams.add(rest);
@@ -124,7 +125,7 @@ final class Groups {
             Expression isAtSeam = new Expression.AnySubquery(
                     List.of(key.ref()),
                     Primitive.EQUAL,
-                    new Plan.Values(List.of(search.newColumn(key.type())), Expressions.map(seams.values(), List::of)));
+                    new Plan.Values(List.of(search.newColumn(key.type())), Lists.map(seams.values(), List::of)));
             whole = new Plan.SetOperation(
                     Plan.SetOperator.UNION_ALL,
                     List.of(new Plan.Filter(local, List.of(Terms.not(isAtSeam))), rest),
@@ -193,6 +194,6 @@ final class Groups {
         }
         Set<Column> read = new HashSet<>(needed);
         tests.forEach(test -> read.addAll(Expressions.freeColumns(test)));
-        return new JoinOrders(Expressions.map(relations, relation -> of(relation, read, true)), tests, needed).root();
+        return new JoinOrders(Lists.map(relations, relation -> of(relation, read, true)), tests, needed).root();
     }
 }

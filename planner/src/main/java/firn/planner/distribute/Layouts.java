@@ -2,8 +2,8 @@ package firn.planner.distribute;
 
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
+import firn.sql.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +28,7 @@ final class Layouts {
                         .filter(key -> aggregate.groupingSets().stream().allMatch(set -> set.contains(key.column())))
                         .toList();
                 yield renamed(need, keys).stream()
-                        .flatMap(below -> hashed(search, below, Expressions.map(keys, Plan.Assignment::expression)))
+                        .flatMap(below -> hashed(search, below, Lists.map(keys, Plan.Assignment::expression)))
                         .map(List::of)
                         .toList();
             }
@@ -43,8 +43,8 @@ final class Layouts {
             case Plan.SetOperation set -> {
                 Stream<Need> needs = set.operator() == Plan.SetOperator.UNION_ALL && need.equals(Need.SPREAD)
                         ? Stream.of(need)
-                        : hashed(search, need, Expressions.map(set.output(), Column::ref));
-                yield needs.map(each -> Expressions.map(set.inputs(), input -> byPosition(each, set, input)))
+                        : hashed(search, need, Lists.map(set.output(), Column::ref));
+                yield needs.map(each -> Lists.map(set.inputs(), input -> byPosition(each, set, input)))
                         .toList();
             }
             default -> List.of();

@@ -1,8 +1,8 @@
 package firn.planner.distribute;
 
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
+import firn.sql.Lists;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,15 +24,15 @@ record Pairing(Plan.JoinKind kind, Group left, Group right, List<Equality> equal
         if (keepsRight && canMeet(right, need)) {
             layouts.add(new Layout(Need.EVERYWHERE, need));
         }
-        List<Expression> leftKeys = Expressions.map(equalities, Equality::left);
-        List<Expression> rightKeys = Expressions.map(equalities, Equality::right);
+        List<Expression> leftKeys = Lists.map(equalities, Equality::left);
+        List<Expression> rightKeys = Lists.map(equalities, Equality::right);
         List<List<Integer>> choices = new ArrayList<>();
         if (need instanceof Need.Hashed(List<Expression> wanted)) {
             // A side that is padded has NULL for its keys, in any bucket.
             if (keepsLeft && leftKeys.containsAll(wanted)) {
-                choices.add(Expressions.map(wanted, leftKeys::indexOf));
+                choices.add(Lists.map(wanted, leftKeys::indexOf));
             } else if (keepsRight && rightKeys.containsAll(wanted)) {
-                choices.add(Expressions.map(wanted, rightKeys::indexOf));
+                choices.add(Lists.map(wanted, rightKeys::indexOf));
             }
         } else {
             choices.addAll(left.search.keyChoices(leftKeys));

@@ -2,7 +2,7 @@ package firn.planner.distribute;
 
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,6 +81,6 @@ final class Search {
     }
 
     static <T> List<T> pick(List<T> items, List<Integer> indexes) {
-        return Expressions.map(indexes, items::get);
+        return Lists.map(indexes, items::get);
     }
 }

@@ -1,8 +1,8 @@
 package firn.planner.distribute;
 
 import firn.planner.plan.Column;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
+import firn.sql.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -21,7 +21,7 @@ final class SharedGroup extends Group {
         super(source.search, output);
         this.source = source;
         this.layout = layout;
-        this.fresh = Expressions.map(source.live, column -> search.newColumn(column.type()));
+        this.fresh = Lists.map(source.live, column -> search.newColumn(column.type()));
         for (Column column : output) {
             Column read = sources.get(assignments.size());
             assignments.add(new Plan.Assignment(

@@ -5,6 +5,7 @@ import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
+import firn.sql.Lists;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -64,9 +65,7 @@ final class Template {
     }
 
     static Plan exactly(Plan plan, List<Column> columns) {
-        return plan.output().equals(columns)
-                ? plan
-                : new Plan.Project(plan, Expressions.map(columns, Plan.Assignment::keep));
+        return plan.output().equals(columns) ? plan : new Plan.Project(plan, Lists.map(columns, Plan.Assignment::keep));
     }
 
     private Plan open(Plan node, Set<Column> needed) {

@@ -10,6 +10,7 @@ import firn.planner.plan.Plans;
 import firn.planner.plan.Primitive;
 import firn.planner.plan.Reducer;
 import firn.planner.plan.Reduction;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -69,17 +70,17 @@ record TwoPhases(Plan whole, Plan.Aggregate first, boolean isPartial) {
 
         TwoPhases build() {
             List<Plan.Assignment> finalKeys =
-                    Expressions.map(aggregate.keys(), key -> new Plan.Assignment(key.column(), key(key.expression())));
+                    Lists.map(aggregate.keys(), key -> new Plan.Assignment(key.column(), key(key.expression())));
             aggregate.measures().stream()
                     .map(Plan.Measure::reduction)
                     .filter(TwoPhases::countsValues)
-                    .forEach(reduction -> distinct.computeIfAbsent(
-                            reduction.arguments(), values -> Expressions.map(values, this::key)));
+                    .forEach(reduction ->
+                            distinct.computeIfAbsent(reduction.arguments(), values -> Lists.map(values, this::key)));
             boolean isPartial =
                     distinct.size() != 1 || !aggregate.groupingSets().isEmpty();
 
             List<Plan.Measure> totals = new ArrayList<>();
-            List<Plan.Assignment> output = Expressions.map(finalKeys, key -> Plan.Assignment.keep(key.column()));
+            List<Plan.Assignment> output = Lists.map(finalKeys, key -> Plan.Assignment.keep(key.column()));
             for (Plan.Measure measure : aggregate.measures()) {
                 DataType type = measure.column().type();
                 Reduction own = measure.reduction();

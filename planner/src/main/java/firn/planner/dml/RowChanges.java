@@ -3,7 +3,6 @@ package firn.planner.dml;
 import firn.planner.function.Terms;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
@@ -14,6 +13,7 @@ import firn.planner.plan.Reduction;
 import firn.planner.plan.SortKey;
 import firn.planner.table.Partition;
 import firn.planner.table.RowIds;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -70,7 +70,7 @@ public record RowChanges(QueryPlan query, List<Integer> valueFields, Set<Integer
                 .subList(FIRST_VALUE, steps.changes.output().size());
         return new Plan.Project(
                 new Plan.Filter(steps.changes, List.of(Terms.isNull(steps.rowId()))),
-                Expressions.map(values, Plan.Assignment::keep));
+                Lists.map(values, Plan.Assignment::keep));
     }
 
     /// What remains of some of the target's partitions, in the order that their rows had.
@@ -107,7 +107,7 @@ public record RowChanges(QueryPlan query, List<Integer> valueFields, Set<Integer
     private final class Steps {
         private int lastId = target.output().stream().mapToInt(Column::id).max().orElseThrow();
         private final Plan.Input changes =
-                new Plan.Input(CHANGES, Expressions.map(query.columns(), column -> newColumn(column.type())));
+                new Plan.Input(CHANGES, Lists.map(query.columns(), column -> newColumn(column.type())));
 
         Column newColumn(DataType type) {
             return new Column(++lastId, type);

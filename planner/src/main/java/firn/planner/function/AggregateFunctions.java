@@ -22,11 +22,11 @@ import static firn.planner.function.Terms.text;
 
 import firn.planner.function.SqlFunction.Rows;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Primitive;
 import firn.planner.plan.Reducer;
 import firn.planner.plan.Reduction;
 import firn.planner.plan.WindowSpec;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
 import java.math.BigDecimal;
@@ -143,7 +143,7 @@ final class AggregateFunctions {
 
     /// JSON's null is not counted either.
     private static List<Expression> counted(Invocation call) {
-        return Expressions.map(
+        return Lists.map(
                 call.arguments(),
                 value -> comparisonKey(
                         value.type().is(TypeKind.VARIANT) ? call.invoke("STRIP_NULL_VALUE", value) : value));

@@ -24,7 +24,7 @@ import static firn.planner.function.VariantBodies.variantAt;
 
 import firn.planner.function.JavaFunction.Carrier;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.value.Value;
 import firn.sql.variant.Variant;
@@ -59,7 +59,7 @@ final class ArrayComparison {
             List.of(Carrier.TEXT, Carrier.TEXT),
             Carrier.INTEGER,
             false,
-            arguments -> Value.of(Expressions.map(elementsAt(arguments, 1), Variant::key)
+            arguments -> Value.of(Lists.map(elementsAt(arguments, 1), Variant::key)
                     .indexOf(variantAt(arguments, 0).key())));
 
     private static final JavaFunction REMOVE = ArrayConstruction.editing(
@@ -181,7 +181,7 @@ final class ArrayComparison {
 
     private static void sort(List<Variant> elements, boolean ascending, boolean nullsFirst) {
         record Keyed(String key, Variant value) {}
-        List<Keyed> keyed = Expressions.map(elements, value -> new Keyed(value.key(), value));
+        List<Keyed> keyed = Lists.map(elements, value -> new Keyed(value.key(), value));
         keyed.sort(Comparator.<Keyed, Boolean>comparing(item -> item.value().isDefined() == nullsFirst)
                 .thenComparing(Keyed::key, ascending ? Variant.TEXT_ORDER : Variant.TEXT_ORDER.reversed()));
         elements.clear();

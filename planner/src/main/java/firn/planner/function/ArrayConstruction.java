@@ -23,9 +23,9 @@ import static firn.sql.type.DataType.LONGEST_TEXT;
 
 import firn.planner.function.JavaFunction.Carrier;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.type.DataType;
 import firn.sql.value.Value;
@@ -252,7 +252,7 @@ final class ArrayConstruction {
         if (arrays.contains(Variant.UNDEFINED)) {
             return Variant.UNDEFINED;
         }
-        List<List<Variant>> columns = Expressions.map(arrays, Variant::elements);
+        List<List<Variant>> columns = Lists.map(arrays, Variant::elements);
         int length = columns.stream().mapToInt(List::size).max().orElse(0);
         return Variant.array(IntStream.range(0, Math.max(1, length)).mapToObj(index -> {
             Map<String, Variant> fields = new HashMap<>();

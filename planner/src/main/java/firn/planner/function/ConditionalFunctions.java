@@ -22,8 +22,8 @@ import static firn.planner.function.Terms.or;
 import static firn.planner.function.Terms.zero;
 
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Primitive;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
 import java.util.ArrayList;
@@ -161,7 +161,7 @@ final class ConditionalFunctions {
                 .with(SEES_COLLATION)
                 .signature(required("value", COMMON), repeated("more", COMMON))
                 .lowering(call -> choose(
-                        or(Expressions.map(call.arguments(), Terms::isNull)),
+                        or(Lists.map(call.arguments(), Terms::isNull)),
                         nullOf(call.returnType()),
                         extremeOf(primitive, call)));
     }
@@ -179,11 +179,11 @@ final class ConditionalFunctions {
         if (!Terms.hasOwnKey(call.returnType())) {
             return new Expression.Operation(primitive, call.arguments(), call.returnType());
         }
-        List<Expression> keys = Expressions.map(call.arguments(), Terms::comparisonKey);
+        List<Expression> keys = Lists.map(call.arguments(), Terms::comparisonKey);
         return Terms.let(
                 new Expression.Operation(primitive, keys, keys.getFirst().type()),
                 extreme -> choose(
-                        Expressions.map(
+                        Lists.map(
                                 call.arguments(),
                                 value -> new Expression.When(Terms.equal(Terms.comparisonKey(value), extreme), value)),
                         nullOf(call.returnType()),

@@ -10,7 +10,7 @@ import firn.planner.SessionAccess;
 import firn.planner.SessionContext;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expression.Literal;
-import firn.planner.plan.Expressions;
+import firn.sql.Lists;
 import firn.sql.SessionParameter;
 import firn.sql.parser.Spelling;
 import firn.sql.type.DataType;
@@ -96,7 +96,7 @@ final class ContextFunctions {
     static final SqlFunction CURRENT_SCHEMAS = text(
             "CURRENT_SCHEMAS",
             "The schemas of the search path, as JSON.",
-            session -> Optional.of(jsonList(Expressions.map(session.searchPath(), Spelling::qualified), ", ")));
+            session -> Optional.of(jsonList(Lists.map(session.searchPath(), Spelling::qualified), ", ")));
 
     static final SqlFunction IS_ROLE_IN_SESSION =
             roleTest("IS_ROLE_IN_SESSION", "Whether the session has a role's privileges.", SessionAccess::activeRoles);
@@ -173,7 +173,7 @@ final class ContextFunctions {
                 .signature(required("role", TEXT))
                 .returns(DataType.BOOLEAN)
                 .fromSession((call, session) -> {
-                    List<Expression> names = Expressions.map(roles.apply(session.access()), Terms::text);
+                    List<Expression> names = Lists.map(roles.apply(session.access()), Terms::text);
                     return names.isEmpty()
                             ? Terms.FALSE
                             : new Expression.InList(call.cast(call.argument(0), DataType.TEXT), names);

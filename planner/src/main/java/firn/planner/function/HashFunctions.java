@@ -16,9 +16,9 @@ import static firn.planner.function.Wholes.plus;
 
 import firn.planner.function.JavaFunction.Carrier;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
 import firn.planner.plan.Primitive;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
 import firn.sql.value.Value;
@@ -48,7 +48,7 @@ final class HashFunctions {
                         ? tagged(call.argument(0))
                         : new Expression.Operation(
                                 Primitive.CONCATENATE,
-                                Expressions.map(call.arguments(), value -> DigestFunctions.md5(tagged(value))),
+                                Lists.map(call.arguments(), value -> DigestFunctions.md5(tagged(value))),
                                 SPELLING);
                 return plus(DigestFunctions.md5Number(message, 1), Long.MIN_VALUE);
             });

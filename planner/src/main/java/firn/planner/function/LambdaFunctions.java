@@ -14,9 +14,9 @@ import static firn.sql.type.DataType.LONGEST_TEXT;
 import firn.planner.function.JavaFunction.Carrier;
 import firn.planner.function.SqlFunction.Trait;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Primitive;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.value.Value;
 import firn.sql.variant.Variant;
@@ -29,8 +29,8 @@ final class LambdaFunctions {
             List.of(Carrier.TEXT),
             Carrier.TEXT,
             false,
-            arguments -> Value.of(
-                    String.join(Plan.Unnest.SEPARATOR, Expressions.map(elementsAt(arguments, 0), Variant::text))));
+            arguments ->
+                    Value.of(String.join(Plan.Unnest.SEPARATOR, Lists.map(elementsAt(arguments, 0), Variant::text))));
 
     static final SqlFunction FILTER = ArrayConstruction.array(
                     "FILTER", "The elements for which `x -> condition` is true.")

@@ -2,7 +2,7 @@ package firn.planner.function;
 
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expression.Literal;
-import firn.planner.plan.Expressions;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +22,7 @@ public final class Lowering {
                 boolean seesCollations = function.has(SqlFunction.Trait.SEES_COLLATION)
                         || function.has(SqlFunction.Trait.SEARCHES_COLLATED);
                 yield withVariables(
-                        seesCollations ? call.arguments() : Expressions.map(call.arguments(), Collations::removed),
+                        seesCollations ? call.arguments() : Lists.map(call.arguments(), Collations::removed),
                         arguments -> body.lowering()
                                 .apply(new Invocation(
                                         call.function(), arguments, call.type(), settings, call.origin())));
@@ -54,7 +54,7 @@ public final class Lowering {
     }
 
     private static Expression withVariables(List<Expression> arguments, Function<List<Expression>, Expression> body) {
-        List<Expression> bound = Expressions.map(
+        List<Expression> bound = Lists.map(
                 arguments, argument -> Terms.isAtom(argument) ? argument : new Expression.Variable(argument.type()));
         Expression lowered = body.apply(bound);
         List<Expression.Let> repeated = new ArrayList<>();

@@ -26,8 +26,8 @@ import static firn.planner.function.Wholes.plus;
 
 import firn.planner.function.JavaFunction.Carrier;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Primitive;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
 import firn.sql.value.Value;
@@ -78,7 +78,7 @@ final class MatchingFunctions {
         }
         return new Expression.Operation(
                 end,
-                Expressions.map(
+                Lists.map(
                         call.arguments(),
                         value -> call.kind(0) == TypeKind.BINARY ? EncodingFunctions.hex(value) : value),
                 DataType.BOOLEAN);

@@ -25,9 +25,9 @@ import static firn.planner.function.Terms.text;
 
 import firn.planner.function.JavaFunction.Carrier;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Primitive;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
@@ -133,7 +133,7 @@ final class NumericFunctions {
             .lowering(call -> {
                 boolean exact = call.arguments().stream()
                         .noneMatch(value -> value.type().is(TypeKind.FLOAT));
-                List<Expression> operands = Expressions.map(
+                List<Expression> operands = Lists.map(
                         call.arguments().subList(0, 3), value -> exact ? value : call.cast(value, DataType.FLOAT));
                 operands.add(call.argument(3));
                 return java(

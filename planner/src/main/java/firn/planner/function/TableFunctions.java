@@ -25,9 +25,9 @@ import firn.planner.function.Flattening.Part;
 import firn.planner.function.JavaFunction.Carrier;
 import firn.planner.function.SqlFunction.Trait;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
 import firn.planner.plan.Primitive;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.variant.Variant;
 import java.util.List;
@@ -126,7 +126,7 @@ final class TableFunctions {
         Expression recursive = flag(call, 3);
         return new Expansion(
                 path.isEmpty() ? call.argument(0) : call.invoke("GET_PATH", call.argument(0), text(path)),
-                subject -> Expressions.map(
+                subject -> Lists.map(
                         List.of(Part.values()),
                         part -> part == Part.VALUE && recursive.equals(Terms.FALSE)
                                 ? values(subject, mode, List.of())

@@ -3,10 +3,10 @@ package firn.planner.function;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expression.Literal;
 import firn.planner.plan.Expression.Operation;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
 import firn.planner.plan.Primitive;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
@@ -120,11 +120,11 @@ public final class Terms {
     }
 
     public static Expression choose(List<Expression.When> branches, Expression otherwise, Origin origin) {
-        List<Expression> results = Expressions.map(branches, Expression.When::result);
+        List<Expression> results = Lists.map(branches, Expression.When::result);
         results.add(otherwise);
         DataType type = Coercions.commonType(results, origin);
         return new Expression.Case(
-                Expressions.map(
+                Lists.map(
                         branches,
                         when -> new Expression.When(
                                 when.condition(), Coercions.cast(when.result(), type, false, origin))),
@@ -136,7 +136,7 @@ public final class Terms {
     public static Expression coalesce(List<Expression> values, Origin origin) {
         DataType type = Coercions.commonType(values, origin);
         return new Operation(
-                Primitive.COALESCE, Expressions.map(values, value -> Coercions.cast(value, type, false, origin)), type);
+                Primitive.COALESCE, Lists.map(values, value -> Coercions.cast(value, type, false, origin)), type);
     }
 
     /// Fails the statement. The message's parts are text.

@@ -21,10 +21,10 @@ import static firn.sql.type.DataType.LONGEST_TEXT;
 import firn.planner.function.JavaFunction.Carrier;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expression.Literal;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
 import firn.planner.plan.Primitive;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
@@ -244,7 +244,7 @@ final class VariantCasts {
             attempts.add(content(variant, kind));
         }
         attempts.add(choose(holds(variant, VariantType.VARCHAR), toText(variant, settings), nullOf(LONGEST_TEXT)));
-        return Terms.coalesce(Expressions.map(attempts, held -> attempt(held, type)), Origin.UNKNOWN);
+        return Terms.coalesce(Lists.map(attempts, held -> attempt(held, type)), Origin.UNKNOWN);
     }
 
     /// A whole number counts the unit that its size suggests, and any other counts seconds.

@@ -1,6 +1,7 @@
 package firn.planner.plan;
 
 import firn.planner.table.Partition;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import firn.sql.type.DataType;
 import firn.sql.value.Value;
@@ -83,7 +84,6 @@ public record ClusteringKey(
     }
 
     private QueryPlan query(Plan root) {
-        return new QueryPlan(
-                root, Expressions.map(root.output(), column -> ResultColumn.of("", column.type())), settings);
+        return new QueryPlan(root, Lists.map(root.output(), column -> ResultColumn.of("", column.type())), settings);
     }
 }

@@ -1,5 +1,6 @@
 package firn.planner.plan;
 
+import firn.sql.Lists;
 import firn.sql.parser.Spelling;
 import firn.sql.value.Value;
 import java.math.BigDecimal;
@@ -82,7 +83,7 @@ public final class Explanation {
             BiFunction<String, Integer, String> fieldNames) {
         var explanation = new Explanation(boundaries, fieldNames);
         List<Operator> inputs = explanation.operators(plan);
-        return new Operator(operation, object, Expressions.map(plan.output(), explanation::name), null, inputs);
+        return new Operator(operation, object, Lists.map(plan.output(), explanation::name), null, inputs);
     }
 
     /// A projection shows only in the expressions of the operators above it.
@@ -96,7 +97,7 @@ public final class Explanation {
             var _ = alias(input.output(), boundary.columns());
             List<String> shown = new ArrayList<>(List.of(boundary.description()));
             if (!boundary.keys().isEmpty()) {
-                shown.add("keys: " + Expressions.map(boundary.keys(), this::text));
+                shown.add("keys: " + Lists.map(boundary.keys(), this::text));
             }
             return List.of(new Operator(boundary.operation(), null, shown, null, source));
         }
@@ -157,45 +158,45 @@ public final class Explanation {
                 scan.fields()
                         .forEach(
                                 field -> names.put(field.column(), field.field().spelling()));
-                yield Expressions.map(scan.assignments(), this::define);
+                yield Lists.map(scan.assignments(), this::define);
             }
             case Plan.Join join -> labelled("joinKey", join.conjuncts());
             case Plan.Aggregate aggregate -> {
                 List<String> measures =
-                        Expressions.map(aggregate.measures(), measure -> define(measure.column(), measure.reduction()));
-                yield List.of("aggExprs: " + measures, "groupKeys: " + Expressions.map(aggregate.keys(), this::define));
+                        Lists.map(aggregate.measures(), measure -> define(measure.column(), measure.reduction()));
+                yield List.of("aggExprs: " + measures, "groupKeys: " + Lists.map(aggregate.keys(), this::define));
             }
             case Plan.Window window ->
-                Expressions.map(window.columns(), column -> define(column.column(), column.reduction()));
+                Lists.map(window.columns(), column -> define(column.column(), column.reduction()));
             case Plan.Sort sort ->
-                Expressions.map(
+                Lists.map(
                         sort.keys(),
                         key -> text(key.expression())
                                 + (key.descending() ? " DESC" : " ASC")
                                 + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"));
             case Plan.Limit limit ->
                 List.of("rowCount: " + Objects.toString(limit.count(), "ALL"), "offset: " + limit.offset());
-            case Plan.Unnest unnest -> Expressions.map(unnest.lists(), list -> text(list.expression()));
+            case Plan.Unnest unnest -> Lists.map(unnest.lists(), list -> text(list.expression()));
             case Plan.Generate generate -> List.of("rowCount: " + generate.rowCount());
             case Plan.Values values -> List.of("rowCount: " + values.rows().size());
             case Plan.SetOperation set ->
                 alias(set.output(), set.inputs().getFirst().output());
             case Plan.CteScan scan -> alias(scan.output(), scan.sources());
-            default -> Expressions.map(Plans.expressions(plan), this::text);
+            default -> Lists.map(Plans.expressions(plan), this::text);
         };
     }
 
     private List<String> labelled(String label, List<Expression> conjuncts) {
         return conjuncts.isEmpty()
                 ? List.of()
-                : List.of(label + ": " + String.join(" AND ", Expressions.map(conjuncts, this::text)));
+                : List.of(label + ": " + String.join(" AND ", Lists.map(conjuncts, this::text)));
     }
 
     private List<String> alias(List<Column> columns, List<Column> sources) {
         for (int index = 0; index < columns.size(); index++) {
             names.put(columns.get(index), name(sources.get(index)));
         }
-        return Expressions.map(columns, this::name);
+        return Lists.map(columns, this::name);
     }
 
     private String define(Plan.Assignment assignment) {
@@ -234,11 +235,11 @@ public final class Explanation {
     }
 
     private String call(String name, List<Expression> operands) {
-        return name + "(" + String.join(", ", Expressions.map(operands, this::text)) + ")";
+        return name + "(" + String.join(", ", Lists.map(operands, this::text)) + ")";
     }
 
     private String infix(String operator, List<Expression> operands) {
-        return "(" + String.join(" " + operator + " ", Expressions.map(operands, this::text)) + ")";
+        return "(" + String.join(" " + operator + " ", Lists.map(operands, this::text)) + ")";
     }
 
     private static String text(Value value) {

@@ -15,6 +15,7 @@ import firn.planner.plan.Expression.Raise;
 import firn.planner.plan.Expression.ScalarSubquery;
 import firn.planner.plan.Expression.Variable;
 import firn.planner.plan.Expression.When;
+import firn.sql.Lists;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -47,23 +48,24 @@ public final class Expressions {
     public static Expression mapOperands(Expression expression, UnaryOperator<Expression> change) {
         return switch (expression) {
             case Literal _, ColumnRef _, Variable _, ScalarSubquery _, Exists _ -> expression;
-            case Call call -> new Call(call.function(), map(call.arguments(), change), call.type(), call.origin());
+            case Call call ->
+                new Call(call.function(), Lists.map(call.arguments(), change), call.type(), call.origin());
             case Cast cast -> new Cast(change.apply(cast.operand()), cast.type(), cast.lenient(), cast.origin());
             case Operation operation ->
-                new Operation(operation.primitive(), map(operation.arguments(), change), operation.type());
+                new Operation(operation.primitive(), Lists.map(operation.arguments(), change), operation.type());
             case Case choice ->
                 new Case(
-                        map(
+                        Lists.map(
                                 choice.branches(),
                                 when -> new When(change.apply(when.condition()), change.apply(when.result()))),
                         change.apply(choice.otherwise()),
                         choice.type());
-            case InList in -> new InList(change.apply(in.operand()), map(in.candidates(), change));
-            case AnySubquery any -> new AnySubquery(map(any.operands(), change), any.comparison(), any.plan());
+            case InList in -> new InList(change.apply(in.operand()), Lists.map(in.candidates(), change));
+            case AnySubquery any -> new AnySubquery(Lists.map(any.operands(), change), any.comparison(), any.plan());
             case Expression.Lambda lambda -> new Expression.Lambda(lambda.parameters(), change.apply(lambda.body()));
             case Raise raise -> new Raise(raise.errorCode(), change.apply(raise.message()), raise.type());
             case Let let -> new Let(let.variable(), change.apply(let.value()), change.apply(let.body()));
-            case JavaCall call -> new JavaCall(call.function(), map(call.arguments(), change), call.type());
+            case JavaCall call -> new JavaCall(call.function(), Lists.map(call.arguments(), change), call.type());
         };
     }
 
@@ -155,20 +157,5 @@ public final class Expressions {
                     .toList();
         }
         return List.of(predicate);
-    }
-
-    public static <T> List<T> both(List<T> first, List<T> second) {
-        List<T> all = new ArrayList<>(first);
-        all.addAll(second);
-        return all;
-    }
-
-    /// A loop rather than a stream, whose frames would multiply the stack that a deep tree needs.
-    public static <A, B> List<B> map(List<A> items, Function<? super A, ? extends B> change) {
-        List<B> changed = new ArrayList<>(items.size());
-        for (A item : items) {
-            changed.add(change.apply(item));
-        }
-        return changed;
     }
 }

@@ -3,6 +3,7 @@ package firn.planner.plan;
 import firn.planner.load.FileColumn;
 import firn.planner.table.Partition;
 import firn.planner.table.TableColumn;
+import firn.sql.Lists;
 import firn.sql.value.Value;
 import java.util.HashSet;
 import java.util.List;
@@ -38,7 +39,7 @@ public sealed interface Plan {
         /// The same scan, with its partitions described only as far as it reads them.
         public Scan narrowed() {
             Set<Integer> fieldIds = fields.stream().map(Field::fieldId).collect(Collectors.toSet());
-            return of(Expressions.map(partitions, partition -> partition.keeping(fieldIds)));
+            return of(Lists.map(partitions, partition -> partition.keeping(fieldIds)));
         }
 
         /// Before the predicates.
@@ -57,11 +58,11 @@ public sealed interface Plan {
         /// The same scan, with other ids for the columns that the map has.
         public Scan renaming(Map<Column, Column> ids) {
             UnaryOperator<Column> rename = column -> ids.getOrDefault(column, column);
-            return reading(Expressions.map(
+            return reading(Lists.map(
                             fields,
                             field -> new Field(
                                     field.fieldId(), rename.apply(field.column()), field.backfill(), field.path())))
-                    .where(Expressions.map(
+                    .where(Lists.map(
                             predicates,
                             test -> Expressions.replaceColumns(
                                     test, column -> rename.apply(column).ref())));

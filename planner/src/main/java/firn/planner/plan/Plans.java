@@ -1,6 +1,6 @@
 package firn.planner.plan;
 
-import static firn.planner.plan.Expressions.map;
+import static firn.sql.Lists.map;
 
 import firn.planner.plan.Plan.Aggregate;
 import firn.planner.plan.Plan.Assignment;

@@ -1,5 +1,6 @@
 package firn.planner.plan;
 
+import firn.sql.Lists;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ public record WindowSpec(
     public WindowSpec reversed() {
         return new WindowSpec(
                 partitionBy,
-                Expressions.map(orderBy, key -> new SortKey(key.expression(), !key.descending(), !key.nullsFirst())),
+                Lists.map(orderBy, key -> new SortKey(key.expression(), !key.descending(), !key.nullsFirst())),
                 frame == null ? null : new Frame(frame.byValue, frame.end.mirrored(), frame.start.mirrored()));
     }
 

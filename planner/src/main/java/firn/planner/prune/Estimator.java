@@ -9,6 +9,7 @@ import firn.planner.plan.Expression.Literal;
 import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Primitive;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
@@ -61,12 +62,12 @@ final class Estimator {
             case Expression.Case choice -> choice(choice);
             case Expression.InList in -> in(in);
             case Expression.Operation operation -> {
-                List<Rule> operands = Expressions.map(operation.arguments(), this::of);
-                yield rows -> Primitives.apply(operation, Expressions.map(operands, operand -> operand.over(rows)));
+                List<Rule> operands = Lists.map(operation.arguments(), this::of);
+                yield rows -> Primitives.apply(operation, Lists.map(operands, operand -> operand.over(rows)));
             }
             case Expression.JavaCall call -> {
-                List<Rule> operands = Expressions.map(call.arguments(), this::of);
-                yield rows -> java(call, Expressions.map(operands, operand -> operand.over(rows)));
+                List<Rule> operands = Lists.map(call.arguments(), this::of);
+                yield rows -> java(call, Lists.map(operands, operand -> operand.over(rows)));
             }
             // An error that rows may reach is left for them to raise.
             default -> UNKNOWN;
@@ -106,8 +107,8 @@ final class Estimator {
     }
 
     private Rule choice(Expression.Case choice) {
-        List<Rule> conditions = Expressions.map(choice.branches(), branch -> of(branch.condition()));
-        List<Rule> results = Expressions.map(choice.branches(), branch -> of(branch.result()));
+        List<Rule> conditions = Lists.map(choice.branches(), branch -> of(branch.condition()));
+        List<Rule> results = Lists.map(choice.branches(), branch -> of(branch.result()));
         Rule otherwise = of(choice.otherwise());
         return rows -> {
             Interval all = Interval.NOTHING;

@@ -3,10 +3,10 @@ package firn.planner.prune;
 import firn.planner.function.Terms;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Primitive;
 import firn.planner.table.Partition;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,7 @@ public final class Sieve {
     /// Whether a column's ranges differ enough from partition to partition for a few values to rule some out.
     public static boolean isTelling(Plan.Scan scan, Column column) {
         Plan.Field field = scan.fields().get(scan.output().indexOf(column));
-        List<Interval> ranges = Expressions.map(scan.partitions(), partition -> Interval.of(field, partition));
+        List<Interval> ranges = Lists.map(scan.partitions(), partition -> Interval.of(field, partition));
         int step = Math.ceilDiv(ranges.size(), 2);
         long apart = IntStream.range(0, ranges.size() - step)
                 .filter(index -> !ranges.get(index).mayCompare(Primitive.EQUAL, ranges.get(index + step)))

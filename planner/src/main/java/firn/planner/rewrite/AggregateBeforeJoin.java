@@ -12,6 +12,7 @@ import firn.planner.plan.Reducer;
 import firn.planner.plan.Reduction;
 import firn.planner.table.ColumnStatistics;
 import firn.planner.table.Partition;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.value.Value;
 import java.util.ArrayList;
@@ -105,7 +106,7 @@ record AggregateBeforeJoin(FreshColumns columns) {
         Column grouped = columns.next(key.type());
         List<Plan.Measure> parts = new ArrayList<>();
         List<Plan.Measure> totals = new ArrayList<>();
-        List<Plan.Assignment> output = Expressions.map(aggregate.keys(), own -> Plan.Assignment.keep(own.column()));
+        List<Plan.Assignment> output = Lists.map(aggregate.keys(), own -> Plan.Assignment.keep(own.column()));
         for (Plan.Measure measure : aggregate.measures()) {
             DataType type = measure.column().type();
             boolean counts = measure.reduction().reducer() == Reducer.COUNT;

@@ -4,7 +4,6 @@ import firn.planner.function.Terms;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expression.Literal;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.FreshColumns;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
@@ -14,6 +13,7 @@ import firn.planner.plan.Reduction;
 import firn.planner.prune.Sieve;
 import firn.planner.table.ColumnStatistics;
 import firn.planner.table.Partition;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import firn.sql.type.DataType;
 import firn.sql.value.Value;
@@ -43,11 +43,10 @@ record AnswerFromStatistics(Settings settings, FreshColumns columns) {
     private Plan answer(Plan.Aggregate aggregate, ScanBelow below) {
         var sieve = new Sieve(below.scan(), settings);
         List<Plan.Measure> measures = aggregate.measures();
-        List<Value> totals = Expressions.map(measures, measure -> isCount(measure) ? Value.of(0) : Value.NULL);
+        List<Value> totals = Lists.map(measures, measure -> isCount(measure) ? Value.of(0) : Value.NULL);
         List<Partition> unanswered = new ArrayList<>();
         for (Partition partition : below.scan().partitions()) {
-            List<Optional<Value>> parts =
-                    Expressions.map(measures, measure -> part(measure.reduction(), below, partition));
+            List<Optional<Value>> parts = Lists.map(measures, measure -> part(measure.reduction(), below, partition));
             if (parts.contains(Optional.empty()) || !sieve.passesAll(partition)) {
                 unanswered.add(partition);
                 continue;

@@ -8,6 +8,7 @@ import firn.planner.plan.Expressions;
 import firn.planner.plan.FreshColumns;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
+import firn.sql.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -162,7 +163,7 @@ final class PathTracer {
         Plan wide = plan instanceof Plan.Project ? widenChildren(plan) : widen(plan);
         return columns.among(wide).isEmpty()
                 ? wide
-                : new Plan.Project(wide, Expressions.map(plan.output(), Plan.Assignment::keep));
+                : new Plan.Project(wide, Lists.map(plan.output(), Plan.Assignment::keep));
     }
 
     private Plan widenChildren(Plan plan) {

@@ -5,6 +5,7 @@ import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
+import firn.sql.Lists;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -25,7 +26,7 @@ final class PruneColumns {
         Plan pruned = prune(plan, new HashSet<>(columns));
         return pruned.output().equals(columns)
                 ? pruned
-                : new Plan.Project(pruned, Expressions.map(columns, Plan.Assignment::keep));
+                : new Plan.Project(pruned, Lists.map(columns, Plan.Assignment::keep));
     }
 
     /// A plan that has at least the needed ones among its columns.
@@ -46,7 +47,7 @@ final class PruneColumns {
             case Plan.SetOperation set -> {
                 List<Integer> kept = positions(
                         set.output(), set.operator() == Plan.SetOperator.UNION_ALL ? needed : Set.copyOf(set.output()));
-                List<Plan> inputs = Expressions.map(set.inputs(), input -> exactly(input, pick(input.output(), kept)));
+                List<Plan> inputs = Lists.map(set.inputs(), input -> exactly(input, pick(input.output(), kept)));
                 yield new Plan.SetOperation(set.operator(), inputs, pick(set.output(), kept));
             }
             case Plan.With with -> {
@@ -105,7 +106,7 @@ final class PruneColumns {
                                 .filter(column -> needed.contains(column.column()))
                                 .toList());
             case Plan.Unnest unnest -> {
-                List<Integer> kept = positions(Expressions.map(unnest.lists(), Plan.Assignment::column), needed);
+                List<Integer> kept = positions(Lists.map(unnest.lists(), Plan.Assignment::column), needed);
                 // Some list must tell how many rows there are.
                 yield new Plan.Unnest(
                         unnest.input(),
@@ -115,8 +116,7 @@ final class PruneColumns {
             }
             case Plan.Values values -> {
                 List<Integer> kept = positions(values.output(), needed);
-                yield new Plan.Values(
-                        pick(values.output(), kept), Expressions.map(values.rows(), row -> pick(row, kept)));
+                yield new Plan.Values(pick(values.output(), kept), Lists.map(values.rows(), row -> pick(row, kept)));
             }
             default -> plan;
         };
@@ -150,6 +150,6 @@ final class PruneColumns {
     }
 
     private static <T> List<T> pick(List<T> items, List<Integer> positions) {
-        return Expressions.map(positions, items::get);
+        return Lists.map(positions, items::get);
     }
 }

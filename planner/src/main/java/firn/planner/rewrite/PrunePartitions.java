@@ -8,6 +8,7 @@ import firn.planner.plan.Plan;
 import firn.planner.plan.Plan.JoinKind;
 import firn.planner.plan.Plans;
 import firn.planner.prune.Sieve;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import java.util.Collections;
 import java.util.HashMap;
@@ -27,7 +28,7 @@ record PrunePartitions(Settings settings) {
                 original, expression -> Expressions.mapSubqueries(expression, inner -> prune(inner, List.of())));
         return switch (plan) {
             case Plan.Scan scan -> {
-                List<Expression> conjuncts = Expressions.both(scan.predicates(), about(scan, required));
+                List<Expression> conjuncts = Lists.both(scan.predicates(), about(scan, required));
                 yield conjuncts.isEmpty()
                         ? scan
                         : scan.of(new Sieve(scan, conjuncts, settings).keep(scan.partitions()));
@@ -36,7 +37,7 @@ record PrunePartitions(Settings settings) {
                 List<Expression> own = filter.conjuncts().stream()
                         .filter(conjunct -> !Expressions.hasSubquery(conjunct))
                         .toList();
-                yield new Plan.Filter(prune(filter.input(), Expressions.both(required, own)), filter.conjuncts());
+                yield new Plan.Filter(prune(filter.input(), Lists.both(required, own)), filter.conjuncts());
             }
             case Plan.Join join -> {
                 boolean padsLeft = join.kind() == JoinKind.RIGHT || join.kind() == JoinKind.FULL;
@@ -49,15 +50,15 @@ record PrunePartitions(Settings settings) {
                         join.lateral());
             }
             case Plan.Project project -> {
-                List<Expression> values = Expressions.map(project.assignments(), Plan.Assignment::expression);
+                List<Expression> values = Lists.map(project.assignments(), Plan.Assignment::expression);
                 yield Plans.mapInputs(plan, input -> prune(input, rename(required, project.output(), values)));
             }
             case Plan.SetOperation union
             when union.operator() == Plan.SetOperator.UNION_ALL ->
                 Plans.mapInputs(
                         plan,
-                        input -> prune(
-                                input, rename(required, union.output(), Expressions.map(input.output(), Column::ref))));
+                        input ->
+                                prune(input, rename(required, union.output(), Lists.map(input.output(), Column::ref))));
             default -> Plans.mapInputs(plan, input -> prune(input, List.of()));
         };
     }

@@ -9,6 +9,7 @@ import firn.planner.plan.Plan;
 import firn.planner.plan.Plan.JoinKind;
 import firn.planner.plan.Plans;
 import firn.planner.plan.Primitive;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.value.Value;
 import java.util.ArrayList;
@@ -37,7 +38,7 @@ final class PushDownFilters {
         Plan plan = Plans.mapExpressions(
                 original, expression -> Expressions.mapSubqueries(expression, PushDownFilters::apply));
         return switch (plan) {
-            case Plan.Scan scan -> scan.where(Expressions.both(scan.predicates(), conjuncts));
+            case Plan.Scan scan -> scan.where(Lists.both(scan.predicates(), conjuncts));
             case Plan.Filter filter -> filter(filter.input(), filter.conjuncts(), conjuncts);
             case Plan.Join join
             when join.kind() == JoinKind.INNER && !join.conjuncts().isEmpty() ->
@@ -51,7 +52,7 @@ final class PushDownFilters {
             when aggregate.groupingSets().isEmpty() && !aggregate.keys().isEmpty() ->
                 throughRenames(aggregate, aggregate.keys(), conjuncts);
             case Plan.Unnest unnest ->
-                throughRenames(unnest, Expressions.map(unnest.input().output(), Plan.Assignment::keep), conjuncts);
+                throughRenames(unnest, Lists.map(unnest.input().output(), Plan.Assignment::keep), conjuncts);
             case Plan.Barrier barrier -> new Plan.Barrier(push(barrier.input(), conjuncts), barrier.name());
             case Plan.Sort sort -> new Plan.Sort(push(sort.input(), conjuncts), sort.keys());
             case Plan.With with -> new Plan.With(with.cteId(), apply(with.definition()), push(with.body(), conjuncts));
@@ -62,7 +63,7 @@ final class PushDownFilters {
 
     private static Plan filter(Plan input, List<Expression> own, List<Expression> fromAbove) {
         List<Expression> staying = new ArrayList<>(own);
-        Plan pushed = push(input, Expressions.both(take(staying, movableInto(input)), fromAbove));
+        Plan pushed = push(input, Lists.both(take(staying, movableInto(input)), fromAbove));
         List<Expression> left = new ArrayList<>();
         for (Expression conjunct : staying) {
             Optional<Plan> joined = isEquality(conjunct)
@@ -111,7 +112,7 @@ final class PushDownFilters {
                         join.kind(),
                         join.left(),
                         join.right(),
-                        Expressions.both(join.conjuncts(), List.of(equality)),
+                        Lists.both(join.conjuncts(), List.of(equality)),
                         join.lateral()))
                 : Optional.empty();
     }
@@ -145,7 +146,7 @@ final class PushDownFilters {
     }
 
     private static List<Expression> guarded(Plan.Join join, List<Expression> condition) {
-        return Expressions.map(
+        return Lists.map(
                 condition,
                 conjunct -> isEquality(conjunct)
                         ? GuardedKeys.of(
@@ -194,7 +195,7 @@ final class PushDownFilters {
     }
 
     private static List<Expression> renamed(List<Expression> conjuncts, Map<Column, Expression> renames) {
-        return Expressions.map(
+        return Lists.map(
                 conjuncts,
                 conjunct -> Expressions.replaceColumns(conjunct, column -> renames.getOrDefault(column, column.ref())));
     }

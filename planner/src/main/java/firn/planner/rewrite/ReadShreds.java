@@ -16,6 +16,7 @@ import firn.planner.rewrite.PathLayout.Stored;
 import firn.planner.rewrite.PathRead.Form;
 import firn.planner.rewrite.PathTracer.Meanings;
 import firn.planner.table.Shred;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
@@ -45,7 +46,7 @@ final class ReadShreds implements PathTracer.Rule {
             return unusual.isEmpty()
                     ? usual
                     : new Expression.Case(
-                            List.of(new Expression.When(Terms.and(Expressions.map(unusual, Terms::isNull)), usual)),
+                            List.of(new Expression.When(Terms.and(Lists.map(unusual, Terms::isNull)), usual)),
                             general,
                             usual.type());
         }
@@ -87,7 +88,7 @@ final class ReadShreds implements PathTracer.Rule {
     @Override
     public Plan widen(Plan node) {
         return node instanceof Plan.Scan scan
-                ? new ShreddedScan(scan, Expressions.map(variantsOf(scan), this::variant), columns).toPlan()
+                ? new ShreddedScan(scan, Lists.map(variantsOf(scan), this::variant), columns).toPlan()
                 : node;
     }
 

@@ -8,6 +8,7 @@ import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.Primitive;
 import firn.planner.table.RowIds;
+import firn.sql.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -115,7 +116,7 @@ final class ShareCorrelatedScan {
     }
 
     private static int indexIn(Plan.Scan scan, Plan.Field field) {
-        return Expressions.map(
+        return Lists.map(
                         scan.fields(),
                         own -> List.of(own.fieldId(), own.column().type(), own.backfill()))
                 .indexOf(List.of(field.fieldId(), field.column().type(), field.backfill()));
@@ -135,8 +136,7 @@ final class ShareCorrelatedScan {
                 inner -> inner instanceof Plan.Scan scan && readers.contains(scan)
                         ? new Plan.CteScan(
                                 cteId,
-                                Expressions.map(
-                                        scan.fields(), field -> large.output().get(indexIn(large, field))),
+                                Lists.map(scan.fields(), field -> large.output().get(indexIn(large, field))),
                                 scan.output())
                         : inner);
         return new Plan.With(cteId, new Plan.Filter(large, List.of(hasKey)), body);

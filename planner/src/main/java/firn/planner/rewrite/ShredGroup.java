@@ -4,7 +4,6 @@ import firn.planner.function.Coercions;
 import firn.planner.function.Terms;
 import firn.planner.function.VariantPaths;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.FreshColumns;
 import firn.planner.plan.Origin;
 import firn.planner.plan.Plan;
@@ -12,6 +11,7 @@ import firn.planner.plan.Primitive;
 import firn.planner.rewrite.PathLayout.Stored;
 import firn.planner.table.Shred.Part;
 import firn.planner.table.Shred.Role;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.value.Value;
 import firn.sql.variant.Variant;
@@ -70,7 +70,7 @@ final class ShredGroup {
         return switch (read.form()) {
             case VALUE -> parts.value();
             case ITEMS -> parts.items();
-            case PRESENT -> Terms.not(Terms.and(Expressions.map(parts.holders(), Terms::isNull)));
+            case PRESENT -> Terms.not(Terms.and(Lists.map(parts.holders(), Terms::isNull)));
             case CONVERTED -> firstOf(inDocument ? List.of() : parts.converted(), read.resultType());
             case UNCONVERTED -> inDocument ? parts.value() : firstOf(parts.unconverted(), DataType.VARIANT);
             case NULLS -> firstOf(inDocument ? List.of() : parts.of(Role.NULLS), DataType.VARIANT);
@@ -78,7 +78,7 @@ final class ShredGroup {
     }
 
     private static Expression firstOf(List<Expression> values, DataType type) {
-        List<Expression> alike = Expressions.map(values, value -> Coercions.cast(value, type, false, Origin.UNKNOWN));
+        List<Expression> alike = Lists.map(values, value -> Coercions.cast(value, type, false, Origin.UNKNOWN));
         return switch (alike.size()) {
             case 0 -> Terms.nullOf(type);
             case 1 -> alike.getFirst();
@@ -180,7 +180,7 @@ final class ShredGroup {
         }
 
         private List<Expression> columns(Stream<Part> parts) {
-            return Expressions.map(merge(parts), this::column);
+            return Lists.map(merge(parts), this::column);
         }
 
         /// One part for each id, with the type that holds them all. Parts of one id differ only in digits or length.

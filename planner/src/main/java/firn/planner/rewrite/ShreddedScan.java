@@ -1,10 +1,10 @@
 package firn.planner.rewrite;
 
-import firn.planner.plan.Expressions;
 import firn.planner.plan.FreshColumns;
 import firn.planner.plan.Plan;
 import firn.planner.rewrite.PathLayout.Stored;
 import firn.planner.table.Partition;
+import firn.sql.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -25,7 +25,7 @@ record ShreddedScan(Plan.Scan scan, List<ShreddedColumn> variants, FreshColumns 
         if (variants.stream().allMatch(variant -> variant.reads().isEmpty())) {
             return scan;
         }
-        List<Plan> groups = Expressions.map(groups(), this::group);
+        List<Plan> groups = Lists.map(groups(), this::group);
         return groups.size() == 1
                 ? groups.getFirst()
                 : new Plan.SetOperation(
@@ -41,7 +41,7 @@ record ShreddedScan(Plan.Scan scan, List<ShreddedColumn> variants, FreshColumns 
         Map<List<Integer>, List<Integer>> alike = new LinkedHashMap<>();
         IntStream.range(0, scan.partitions().size())
                 .forEach(index -> alike.computeIfAbsent(
-                                Expressions.map(likenesses, each -> each.get(index)), _ -> new ArrayList<>())
+                                Lists.map(likenesses, each -> each.get(index)), _ -> new ArrayList<>())
                         .add(index));
         List<List<Integer>> groups = new ArrayList<>(alike.values());
         if (groups.size() > MAX_GROUPS) {
@@ -55,7 +55,7 @@ record ShreddedScan(Plan.Scan scan, List<ShreddedColumn> variants, FreshColumns 
 
     /// A partition that can be read with any joins the most usual, unless those read their documents.
     private List<Integer> likenesses(PathRead read, List<Stored> stored) {
-        List<Optional<Integer>> own = Expressions.map(stored, one -> ShredGroup.likeness(read, one));
+        List<Optional<Integer>> own = Lists.map(stored, one -> ShredGroup.likeness(read, one));
         int usual = own.stream()
                 .flatMap(Optional::stream)
                 .filter(likeness -> likeness != 0)
@@ -65,21 +65,21 @@ record ShreddedScan(Plan.Scan scan, List<ShreddedColumn> variants, FreshColumns 
                 .max(Map.Entry.comparingByValue())
                 .map(Map.Entry::getKey)
                 .orElse(1);
-        return Expressions.map(own, likeness -> likeness.orElse(usual));
+        return Lists.map(own, likeness -> likeness.orElse(usual));
     }
 
     private Plan group(List<Integer> indexes) {
         ShredGroup group = new ShredGroup(columns);
-        List<Plan.Assignment> assignments = Expressions.map(scan.output(), Plan.Assignment::keep);
+        List<Plan.Assignment> assignments = Lists.map(scan.output(), Plan.Assignment::keep);
         for (ShreddedColumn variant : variants) {
             variant.reads().forEach((read, column) -> {
-                List<Stored> stored = Expressions.map(indexes, variant.stored(read.steps())::get);
+                List<Stored> stored = Lists.map(indexes, variant.stored(read.steps())::get);
                 assignments.add(new Plan.Assignment(column, group.compute(read, variant.field(), stored)));
             });
         }
         List<Plan.Field> fields = new ArrayList<>(scan.fields());
         fields.addAll(group.fields());
-        List<Partition> partitions = Expressions.map(indexes, scan.partitions()::get);
+        List<Partition> partitions = Lists.map(indexes, scan.partitions()::get);
         return new Plan.Project(
                 new Plan.Scan(scan.tableId(), scan.table(), fields, scan.predicates(), partitions, partitions.size()),
                 assignments);

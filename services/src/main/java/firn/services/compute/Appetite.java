@@ -6,6 +6,7 @@ import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.Primitive;
+import firn.sql.Lists;
 import firn.warehouse.api.QueryResult;
 import firn.warehouse.api.TaskInput;
 import java.util.List;
@@ -51,7 +52,7 @@ public record Appetite(long bytes, boolean isShort) {
         }
 
         double output(Plan plan) {
-            List<Double> sizes = Expressions.map(Plans.inputs(plan), this::output);
+            List<Double> sizes = Lists.map(Plans.inputs(plan), this::output);
             double below = sizes.stream().mapToDouble(Double::doubleValue).sum();
             for (Expression expression : Plans.expressions(plan)) {
                 Expressions.mapSubqueries(expression, inner -> {

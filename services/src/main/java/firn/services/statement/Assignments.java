@@ -1,5 +1,6 @@
 package firn.services.statement;
 
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.tree.Alteration;
 import firn.sql.tree.Expr;

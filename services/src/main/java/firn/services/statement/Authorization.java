@@ -9,6 +9,7 @@ import firn.catalog.Owner;
 import firn.catalog.Privilege;
 import firn.services.access.SystemRole;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.tree.Alteration;
 import firn.sql.tree.Modification;

@@ -6,6 +6,7 @@ import firn.catalog.Namespace;
 import firn.catalog.Owner;
 import firn.planner.plan.ResultColumn;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.value.Value;
 import firn.warehouse.api.QueryResult;

@@ -6,6 +6,7 @@ import firn.catalog.Snapshot;
 import firn.services.reply.Outcome;
 import firn.services.statement.Lifecycle.Draft;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.tree.ObjectKind;
 import firn.sql.tree.Statement;
 import firn.sql.tree.TimeTravel;

@@ -1,6 +1,7 @@
 package firn.services.statement;
 
 import firn.planner.table.Partition;
+import firn.sql.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

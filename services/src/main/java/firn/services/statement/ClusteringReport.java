@@ -8,6 +8,7 @@ import firn.catalog.Definition;
 import firn.planner.table.Partition;
 import firn.planner.table.TableDefinition;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.parser.SqlParser;
 import firn.sql.tree.Alteration;

@@ -6,6 +6,7 @@ import firn.catalog.Definition.Table;
 import firn.planner.function.Effects;
 import firn.planner.plan.Expression;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.tree.Alteration;
 import firn.sql.tree.ColumnDefinition;

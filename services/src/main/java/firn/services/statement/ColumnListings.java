@@ -7,6 +7,7 @@ import firn.catalog.Owner;
 import firn.planner.plan.ResultColumn;
 import firn.services.reply.ClientType;
 import firn.services.reply.Outcome;
+import firn.sql.Lists;
 import firn.sql.parser.Spelling;
 import firn.sql.parser.SqlParser;
 import firn.sql.tree.Expr;

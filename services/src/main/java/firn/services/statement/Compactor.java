@@ -14,6 +14,7 @@ import firn.planner.table.Partition;
 import firn.planner.table.TableColumn;
 import firn.services.compute.Cancellation;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import firn.sql.SqlException;
 import firn.sql.value.Value;

@@ -5,6 +5,7 @@ import firn.catalog.Definition;
 import firn.catalog.Definition.KeyKind;
 import firn.catalog.Privilege;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Constraint;

@@ -8,6 +8,7 @@ import firn.catalog.Definition;
 import firn.catalog.Namespace;
 import firn.catalog.Privilege;
 import firn.catalog.Snapshot;
+import firn.sql.Lists;
 import firn.sql.tree.ObjectKind;
 import firn.sql.tree.Statement;
 import java.util.ArrayList;

@@ -15,6 +15,7 @@ import firn.planner.table.TableColumn;
 import firn.planner.table.TableDefinition;
 import firn.services.compute.Appetite;
 import firn.services.reply.Outcome;
+import firn.sql.Lists;
 import firn.sql.tree.Identifier;
 import firn.sql.tree.ObjectKind;
 import firn.sql.tree.Statement;

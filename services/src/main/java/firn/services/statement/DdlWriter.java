@@ -2,6 +2,7 @@ package firn.services.statement;
 
 import firn.catalog.Definition;
 import firn.catalog.Namespace;
+import firn.sql.Lists;
 import firn.sql.SessionParameter;
 import firn.sql.parser.Spelling;
 import firn.sql.tree.FunctionTrait;

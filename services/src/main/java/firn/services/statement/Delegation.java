@@ -6,6 +6,7 @@ import firn.catalog.Namespace;
 import firn.catalog.Owner;
 import firn.catalog.Privilege;
 import firn.services.access.SystemRole;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.tree.Identifier;
 import firn.sql.tree.ObjectKind;

@@ -5,6 +5,7 @@ import firn.catalog.Definition;
 import firn.catalog.Namespace;
 import firn.services.reply.Outcome;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.tree.ObjectKind;
 import firn.sql.tree.Statement;

@@ -14,6 +14,7 @@ import firn.planner.table.TableDefinition;
 import firn.services.compute.Appetite;
 import firn.services.reply.DmlCounts;
 import firn.services.reply.Outcome;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.parser.Selects;
 import firn.sql.tree.Expr;

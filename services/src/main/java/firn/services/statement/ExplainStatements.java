@@ -14,6 +14,7 @@ import firn.planner.table.Partition;
 import firn.planner.table.TableColumn;
 import firn.planner.table.TableDefinition;
 import firn.services.reply.Outcome;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.tree.Modification;
 import firn.sql.tree.ObjectName;

@@ -2,6 +2,7 @@ package firn.services.statement;
 
 import firn.catalog.Definition;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Option;

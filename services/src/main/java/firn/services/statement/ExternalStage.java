@@ -3,6 +3,7 @@ package firn.services.statement;
 import firn.catalog.Definition;
 import firn.catalog.StageFile;
 import firn.services.reply.Outcome;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.storage.DigestedObject;
 import firn.storage.ExternalAccess;

@@ -2,6 +2,7 @@ package firn.services.statement;
 
 import firn.catalog.Definition;
 import firn.catalog.Snapshot;
+import firn.sql.Lists;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -3,6 +3,7 @@ package firn.services.statement;
 import firn.catalog.Definition;
 import firn.catalog.Definition.Formula;
 import firn.planner.table.TableColumn;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.parser.Respelling;
 import firn.sql.parser.SqlParser;

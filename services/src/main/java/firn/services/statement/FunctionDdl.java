@@ -7,6 +7,7 @@ import firn.planner.table.Custody;
 import firn.services.reply.Outcome;
 import firn.services.statement.Lifecycle.Draft;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.tree.ObjectKind;
 import firn.sql.tree.ObjectName;
 import firn.sql.tree.Statement;

@@ -5,6 +5,7 @@ import firn.planner.function.Functions;
 import firn.planner.function.Parameter;
 import firn.planner.function.SqlFunction;
 import firn.services.reply.Outcome;
+import firn.sql.Lists;
 import firn.sql.tree.FunctionTrait;
 import firn.sql.tree.Statement;
 import firn.sql.type.DataType;

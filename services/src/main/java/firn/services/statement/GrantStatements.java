@@ -9,6 +9,7 @@ import firn.services.access.Rights;
 import firn.services.access.SystemRole;
 import firn.services.reply.Outcome;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Identifier;

@@ -6,6 +6,7 @@ import firn.catalog.Definition.KeyKind;
 import firn.catalog.Definition.Table;
 import firn.catalog.Namespace;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Alteration;

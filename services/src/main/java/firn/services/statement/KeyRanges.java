@@ -7,6 +7,7 @@ import firn.planner.plan.Plan;
 import firn.planner.plan.QueryPlan;
 import firn.planner.table.ColumnStatistics;
 import firn.planner.table.Partition;
+import firn.sql.Lists;
 import firn.sql.value.Value;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,6 +2,7 @@ package firn.services.statement;
 
 import firn.planner.plan.ResultColumn;
 import firn.services.reply.Outcome;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
 import firn.sql.value.Value;

@@ -5,6 +5,7 @@ import firn.catalog.LoadReport;
 import firn.catalog.Namespace;
 import firn.services.statement.CatalogReader.Entry;
 import firn.services.statement.InformationSchema.View;
+import firn.sql.Lists;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

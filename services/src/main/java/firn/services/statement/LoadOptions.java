@@ -4,6 +4,7 @@ import firn.catalog.StageFile;
 import firn.planner.load.FileField;
 import firn.planner.load.MetadataColumn;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.tree.Identifier;
 import firn.sql.tree.Option;

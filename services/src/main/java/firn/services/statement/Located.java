@@ -3,6 +3,7 @@ package firn.services.statement;
 import firn.catalog.CatalogObject;
 import firn.catalog.Definition;
 import firn.catalog.Snapshot;
+import firn.sql.Lists;
 import firn.sql.tree.ObjectKind;
 import java.time.Instant;
 import java.util.List;

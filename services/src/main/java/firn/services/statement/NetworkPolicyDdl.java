@@ -9,6 +9,7 @@ import firn.services.reply.Outcome;
 import firn.services.session.AddressRange;
 import firn.services.session.Standing;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.tree.Alteration;
 import firn.sql.tree.ObjectKind;

@@ -6,6 +6,7 @@ import firn.catalog.Grants;
 import firn.catalog.Owner;
 import firn.catalog.Privilege;
 import firn.services.access.Rights;
+import firn.sql.Lists;
 import firn.sql.tree.ObjectKind;
 import java.util.List;
 

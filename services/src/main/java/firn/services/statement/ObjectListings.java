@@ -2,6 +2,7 @@ package firn.services.statement;
 
 import firn.catalog.Definition;
 import firn.catalog.TableVersion;
+import firn.sql.Lists;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;

@@ -11,6 +11,7 @@ import firn.planner.load.MetadataColumn;
 import firn.planner.table.TableDefinition;
 import firn.services.compute.Appetite;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Identifier;

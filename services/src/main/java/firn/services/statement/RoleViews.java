@@ -6,6 +6,7 @@ import firn.catalog.Owner;
 import firn.catalog.Privilege;
 import firn.services.statement.CatalogReader.Entry;
 import firn.services.statement.InformationSchema.View;
+import firn.sql.Lists;
 import firn.sql.tree.ObjectKind;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -4,6 +4,7 @@ import firn.planner.plan.Plan;
 import firn.planner.plan.QueryPlan;
 import firn.services.compute.Appetite;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.parser.Spelling;

@@ -4,6 +4,7 @@ import firn.catalog.SessionState;
 import firn.planner.SearchPath;
 import firn.services.reply.Outcome;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SessionParameter;
 import firn.sql.SqlException;

@@ -2,6 +2,7 @@ package firn.services.statement;
 
 import firn.catalog.StageFile;
 import firn.planner.load.StagedData;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.tree.ObjectName;
 import firn.sql.tree.Option;

@@ -19,6 +19,7 @@ import firn.services.reply.Outcome;
 import firn.services.reply.StatementType;
 import firn.services.reply.StoredOutcome;
 import firn.services.transaction.StatementScope;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import firn.sql.tree.ObjectKind;
 import firn.sql.tree.ObjectName;

@@ -22,6 +22,7 @@ import firn.planner.table.TableColumn;
 import firn.planner.table.TableDefinition;
 import firn.planner.table.ViewDefinition;
 import firn.services.access.Rights;
+import firn.sql.Lists;
 import firn.sql.tree.ObjectKind;
 import firn.sql.value.Value;
 import firn.warehouse.api.QueryResult;

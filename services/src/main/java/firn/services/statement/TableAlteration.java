@@ -5,6 +5,7 @@ import firn.catalog.CommitConflictException;
 import firn.catalog.Definition;
 import firn.services.reply.Outcome;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.tree.Alteration;
 import firn.sql.tree.Constraint;

@@ -9,6 +9,7 @@ import firn.planner.table.TableDefinition;
 import firn.services.reply.Outcome;
 import firn.services.statement.Lifecycle.Draft;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.tree.ColumnDefinition;
 import firn.sql.tree.ObjectKind;

@@ -9,6 +9,7 @@ import firn.services.session.PublicKeys;
 import firn.services.session.Sessions;
 import firn.services.session.Totp;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SessionParameter;
 import firn.sql.SqlException;
 import firn.sql.parser.Spelling;

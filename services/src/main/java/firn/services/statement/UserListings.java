@@ -10,6 +10,7 @@ import firn.catalog.Users;
 import firn.services.reply.Outcome;
 import firn.services.session.PublicKeys;
 import firn.services.session.Totp;
+import firn.sql.Lists;
 import firn.sql.tree.Statement;
 import java.time.Duration;
 import java.time.Instant;

@@ -11,6 +11,7 @@ import firn.services.reply.ClientType;
 import firn.services.reply.Outcome;
 import firn.services.session.SessionVariables;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.tree.Identifier;
 import firn.sql.tree.Statement;

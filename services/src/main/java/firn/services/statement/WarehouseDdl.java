@@ -8,6 +8,7 @@ import firn.services.compute.Status;
 import firn.services.reply.Outcome;
 import firn.services.statement.Lifecycle.Draft;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Alteration;

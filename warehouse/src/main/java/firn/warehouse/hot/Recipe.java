@@ -1,10 +1,10 @@
 package firn.warehouse.hot;
 
 import firn.kernel.emit.Emitter;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.table.ByteRange;
 import firn.planner.table.PartitionColumn;
+import firn.sql.Lists;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,7 @@ record Recipe(List<Plan.Field> fields, List<Sighting> members, Plan.@Nullable Fi
     }
 
     Plan.Scan scan() {
-        return new Plan.Scan(0, "", fields, List.of(), Expressions.map(members, Sighting::partition), members.size());
+        return new Plan.Scan(0, "", fields, List.of(), Lists.map(members, Sighting::partition), members.size());
     }
 
     long rowCount() {

@@ -11,10 +11,10 @@ import firn.planner.load.FileColumn;
 import firn.planner.load.LoadPlan;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
 import firn.planner.table.TableColumn;
 import firn.sql.ErrorCode;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import firn.sql.SqlException;
 import firn.sql.type.DataType;
@@ -34,7 +34,7 @@ final class Conversion {
     Conversion(LoadPlan plan, KernelSession session) {
         this.plan = plan;
         this.session = session;
-        this.fields = Expressions.map(plan.fields(), FileColumn::column);
+        this.fields = Lists.map(plan.fields(), FileColumn::column);
     }
 
     /// The rows of a plain COPY; empty if one is bad. Drops the fields' table, unless it is the answer.
@@ -78,7 +78,7 @@ final class Conversion {
     /// The rows of the records that convert; `bad` hears of the others. Drops the fields' table.
     StagedTable of(StagedTable staged, BadRows bad) {
         Projection input = new Projection(session, staged);
-        List<Expression> values = Expressions.map(plan.targets(), target -> input.rebind(target.value(), fields));
+        List<Expression> values = Lists.map(plan.targets(), target -> input.rebind(target.value(), fields));
         Projection given = input;
         if (needsOwnStep()) {
             given = new Projection(session, replace(input, values, plan.settings(), bad));

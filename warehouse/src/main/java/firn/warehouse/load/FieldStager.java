@@ -5,7 +5,7 @@ import firn.kernel.RowStager;
 import firn.kernel.emit.KernelColumn;
 import firn.planner.load.FileField;
 import firn.planner.load.MetadataColumn;
-import firn.planner.plan.Expressions;
+import firn.sql.Lists;
 import firn.sql.value.Value;
 import firn.sql.variant.Variant;
 import firn.warehouse.api.Task;
@@ -56,7 +56,7 @@ final class FieldStager implements RecordSink {
     }
 
     static StagedFields stage(Reading reading, Records records, KernelSession session) {
-        List<KernelColumn> columns = Expressions.map(
+        List<KernelColumn> columns = Lists.map(
                 reading.fields(),
                 field -> KernelColumn.forAnyValue(field.column().type()));
         records.typedColumns().forEach(columns::set);

@@ -6,10 +6,10 @@ import firn.planner.function.Terms;
 import firn.planner.load.FileColumn;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.FreshColumns;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import firn.warehouse.api.FileSet;
 import firn.warehouse.write.Workshop;
@@ -72,11 +72,11 @@ public final class FileScans {
         PieceTables pieces = new PieceTables(session, maxRows);
         Reading reading = Reading.strict(
                 source, scan.fields(), List.of(), pieces.pieceBytes(workshop), workshop, session.cancellation());
-        List<Column> fields = Expressions.map(scan.fields(), FileColumn::column);
+        List<Column> fields = Lists.map(scan.fields(), FileColumn::column);
         List<StagedTable> tables = pieces.read(reading, null, (own, staged, _) -> {
             Projection input = new Projection(own, staged);
             List<Expression> values =
-                    Expressions.map(scan.assignments(), assignment -> input.rebind(assignment.expression(), fields));
+                    Lists.map(scan.assignments(), assignment -> input.rebind(assignment.expression(), fields));
             // A table needs a column, also when only its rows are counted.
             return input.replace(values.isEmpty() ? List.of(Terms.TRUE) : values, settings);
         });

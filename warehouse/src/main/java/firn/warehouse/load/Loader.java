@@ -3,8 +3,8 @@ package firn.warehouse.load;
 import firn.kernel.Cancellation;
 import firn.kernel.emit.StagedTable;
 import firn.planner.load.LoadPlan;
-import firn.planner.plan.Expressions;
 import firn.planner.table.Partition;
+import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.warehouse.api.FileOutcome;
 import firn.warehouse.api.LoadError;
@@ -65,8 +65,7 @@ public final class Loader {
                 new ArrayList<>(Collections.nCopies(task.files().size(), EMPTY));
         List<Integer> pending = IntStream.range(0, task.files().size()).boxed().toList();
         while (true) {
-            Loader round =
-                    new Loader(task, Expressions.map(pending, task.files()::get), workshop, objects, cancellation);
+            Loader round = new Loader(task, Lists.map(pending, task.files()::get), workshop, objects, cancellation);
             PieceJob.runAll(round.reading, round::load, round::add, () -> false);
             List<Integer> kept = new ArrayList<>();
             boolean spoiled = false;

@@ -4,8 +4,8 @@ import firn.kernel.KernelSession;
 import firn.kernel.emit.StagedTable;
 import firn.planner.load.LoadPlan;
 import firn.planner.plan.Column;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
+import firn.sql.Lists;
 import firn.warehouse.api.LoadError;
 import firn.warehouse.write.Workshop;
 import java.util.ArrayList;
@@ -70,7 +70,7 @@ record PieceTables(KernelSession owner, long maxRows) {
             // No name of the services' can hold a NUL.
             String name = "\0" + table.name();
             inputs.put(name, table);
-            pieces.add(new Plan.Input(name, tables.size() == 1 ? output : Expressions.map(output, columns)));
+            pieces.add(new Plan.Input(name, tables.size() == 1 ? output : Lists.map(output, columns)));
         }
         return switch (pieces.size()) {
             case 0 -> new Plan.Values(output, List.of());

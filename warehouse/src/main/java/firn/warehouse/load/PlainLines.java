@@ -9,10 +9,10 @@ import firn.kernel.emit.StagedTable;
 import firn.kernel.fill.ColumnFiller;
 import firn.kernel.fill.FilledRows;
 import firn.kernel.fill.Words;
-import firn.planner.plan.Expressions;
 import firn.planner.table.Encoding;
 import firn.planner.table.Partition;
 import firn.planner.table.TableColumn;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -65,7 +65,7 @@ record PlainLines(
 
     @Override
     public List<PartitionRows> cutInto(long bytesEach) {
-        return Expressions.map(
+        return Lists.map(
                 Cuts.even(stretches, this::bytes, bytesEach),
                 run -> new PlainLines(dialect, piece, targets, spellings, run));
     }

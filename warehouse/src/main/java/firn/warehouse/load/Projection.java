@@ -11,6 +11,7 @@ import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
 import firn.planner.plan.Origin;
 import firn.planner.plan.Plan;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +27,7 @@ record Projection(KernelSession session, StagedTable table) {
 
     /// A new list.
     List<Expression> columns() {
-        return Expressions.map(input().output(), Column::ref);
+        return Lists.map(input().output(), Column::ref);
     }
 
     Expression last() {

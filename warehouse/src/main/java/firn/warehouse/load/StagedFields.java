@@ -7,9 +7,9 @@ import firn.planner.load.FileColumn;
 import firn.planner.load.FileField;
 import firn.planner.load.MetadataColumn;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Primitive;
 import firn.planner.table.Encoding;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import firn.sql.type.DataType;
 import java.util.BitSet;
@@ -25,7 +25,7 @@ record StagedFields(StagedTable table, List<Extent> extents, BitSet malformed) {
 
     /// Row numbers are staged as if the piece began its first file. This adds the records that came before.
     StagedFields numbered(PieceJob job) {
-        int index = Expressions.map(job.reading().fields(), FileColumn::field).indexOf(ROW_NUMBER);
+        int index = Lists.map(job.reading().fields(), FileColumn::field).indexOf(ROW_NUMBER);
         long earlier = index < 0 || extents.isEmpty()
                 ? 0
                 : job.before(extents.getFirst().file()).records();

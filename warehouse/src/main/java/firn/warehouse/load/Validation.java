@@ -10,10 +10,10 @@ import firn.kernel.emit.StagedTable;
 import firn.planner.load.LoadPlan;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.plan.ResultColumn;
 import firn.planner.table.TableColumn;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import firn.sql.value.Value;
 import firn.warehouse.api.LoadError;
@@ -52,7 +52,7 @@ public final class Validation {
                         file, LoadError.ofFile(files.get(file).name(), cause)));
         try (KernelSession session = workshop.kernel().openSession(cancellation);
                 RowStager stager = session.stager(
-                        Expressions.map(LoadError.COLUMNS, column -> KernelColumn.forAnyValue(column.type())))) {
+                        Lists.map(LoadError.COLUMNS, column -> KernelColumn.forAnyValue(column.type())))) {
             Consumer<LoadError> add = error -> {
                 List<Value> row = error.toRow();
                 for (int column = 0; column < row.size(); column++) {
@@ -84,10 +84,10 @@ public final class Validation {
                 Projection rows = new Projection(own, new Conversion(plan, own).of(fields, bad));
                 List<Expression> values = rows.columns();
                 return rows.replace(
-                        Expressions.map(task.columns(), column -> values.get(loaded.indexOf(column))), plan.settings());
+                        Lists.map(task.columns(), column -> values.get(loaded.indexOf(column))), plan.settings());
             });
             List<ResultColumn> columns =
-                    Expressions.map(task.columns(), column -> ResultColumn.of(column.name(), column.type()));
+                    Lists.map(task.columns(), column -> ResultColumn.of(column.name(), column.type()));
             return result(session, tables, columns, task.rowCount(), plan.settings(), objects);
         }
     }
@@ -111,7 +111,7 @@ public final class Validation {
             Settings settings,
             NewObjects objects) {
         AtomicInteger ids = new AtomicInteger();
-        List<Column> output = Expressions.map(columns, column -> new Column(ids.incrementAndGet(), column.type()));
+        List<Column> output = Lists.map(columns, column -> new Column(ids.incrementAndGet(), column.type()));
         Map<String, StagedTable> inputs = new HashMap<>();
         Plan rows =
                 PieceTables.union(tables, output, inputs, column -> new Column(ids.incrementAndGet(), column.type()));

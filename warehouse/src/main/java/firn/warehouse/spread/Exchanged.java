@@ -1,7 +1,7 @@
 package firn.warehouse.spread;
 
 import firn.kernel.Cuts;
-import firn.planner.plan.Expressions;
+import firn.sql.Lists;
 import firn.sql.type.DataType;
 import firn.warehouse.api.Blob;
 import java.util.List;
@@ -30,7 +30,7 @@ record Exchanged(List<DataType> types, int buckets, int shuffle, List<List<Blob>
             List<Portion> tasks = IntStream.range(fromTask, toTask)
                     .mapToObj(task -> new Portion(of, task, task + 1, fromBucket, toBucket))
                     .toList();
-            return Expressions.map(
+            return Lists.map(
                     Cuts.into(tasks, Portion::rowCount, count),
                     run -> new Portion(of, run.getFirst().fromTask, run.getLast().toTask, fromBucket, toBucket));
         }

@@ -2,7 +2,7 @@ package firn.warehouse.spread;
 
 import firn.kernel.Cuts;
 import firn.planner.function.Effects;
-import firn.planner.plan.Expressions;
+import firn.sql.Lists;
 import firn.storage.FileContent;
 import firn.storage.StoreLocation;
 import firn.warehouse.api.Reply;
@@ -27,7 +27,7 @@ final class LoadOnNodes {
         if (runs.size() < 2 || needsDriver(task)) {
             return Optional.empty();
         }
-        List<Reply> replies = stages.run(Expressions.map(runs, files -> {
+        List<Reply> replies = stages.run(Lists.map(runs, files -> {
             var part = new Task.Load(files, task.format(), task.plan(), task.onError(), task.key());
             return new Nodes.Assignment(-1, Wire.encode(new Order(part, List.of(), List.of()), Order.class), List.of());
         }));

@@ -4,12 +4,12 @@ import firn.planner.distribute.Exchange;
 import firn.planner.distribute.Fragment;
 import firn.planner.distribute.Stages;
 import firn.planner.plan.Column;
-import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.QueryPlan;
 import firn.planner.plan.ResultColumn;
 import firn.planner.table.Partition;
+import firn.sql.Lists;
 import firn.sql.Settings;
 import firn.sql.SqlException;
 import firn.sql.Traces;
@@ -79,16 +79,16 @@ final class StageRunner implements Stages, AutoCloseable {
             replies = run(fragment, task, shares);
         } else {
             Nodes.Shuffle made =
-                    job.shuffle(Expressions.map(shares, share -> assign(fragment, task, share)), exchange.buckets());
+                    job.shuffle(Lists.map(shares, share -> assign(fragment, task, share)), exchange.buckets());
             shuffle = made.id();
-            replies = Expressions.map(made.replies(), this::read);
+            replies = Lists.map(made.replies(), this::read);
         }
         var exchanged = new Exchanged(
-                Expressions.map(exchange.columns(), Column::type),
+                Lists.map(exchange.columns(), Column::type),
                 exchange.buckets(),
                 shuffle,
-                Expressions.map(replies, reply -> ((Reply.Exported) reply).blobs()),
-                Expressions.map(shares, Share::slot));
+                Lists.map(replies, reply -> ((Reply.Exported) reply).blobs()),
+                Lists.map(shares, Share::slot));
         hasStored = hadStored || exchanged.all().blobs().anyMatch(blob -> blob.content() instanceof Blob.Stored);
         exchanges.put(exchange.name(), exchanged);
         return exchanged.all().rowCount();
@@ -96,12 +96,11 @@ final class StageRunner implements Stages, AutoCloseable {
 
     @Override
     public List<Value> fetch(Fragment fragment) {
-        List<ResultColumn> columns =
-                Expressions.map(fragment.plan().output(), column -> ResultColumn.of("", column.type()));
+        List<ResultColumn> columns = Lists.map(fragment.plan().output(), column -> ResultColumn.of("", column.type()));
         var task = new Task.Query(new QueryPlan(fragment.plan(), columns, settings), Map.of(), key);
         var result = (QueryResult) run(fragment, task, List.of(Share.NOTHING)).getFirst();
         hasStored |= !result.chunks().isEmpty();
-        return Expressions.map(Results.rows(result, driver.store()), List::getFirst);
+        return Lists.map(Results.rows(result, driver.store()), List::getFirst);
     }
 
     @Override
@@ -120,12 +119,12 @@ final class StageRunner implements Stages, AutoCloseable {
     /// Does a task's work on each share's rows, and returns the replies in that order.
     List<Reply> run(Fragment fragment, Task.Planned task, List<Share> shares) {
         return fragment.isOnNodes()
-                ? run(Expressions.map(shares, share -> assign(fragment, task, share)))
+                ? run(Lists.map(shares, share -> assign(fragment, task, share)))
                 : List.of(driver.run(prepare(fragment, task, Share.NOTHING, new ArrayList<>())));
     }
 
     List<Reply> run(List<Nodes.Assignment> assignments) {
-        return assignments.isEmpty() ? List.of() : Expressions.map(job.run(assignments), this::read);
+        return assignments.isEmpty() ? List.of() : Lists.map(job.run(assignments), this::read);
     }
 
     Nodes.Assignment assign(Fragment fragment, Task.Planned task, Share share) {

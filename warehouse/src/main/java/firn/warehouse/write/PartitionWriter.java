@@ -8,9 +8,9 @@ import firn.kernel.SingleRow;
 import firn.kernel.emit.EmittedQuery;
 import firn.kernel.emit.StagedTable;
 import firn.kernel.shred.Documents;
-import firn.planner.plan.Expressions;
 import firn.planner.table.Partition;
 import firn.planner.table.TableColumn;
+import firn.sql.Lists;
 import firn.storage.StorageErrors;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -80,7 +80,7 @@ public final class PartitionWriter {
     public List<Supplier<List<Partition>>> jobs(KernelSession session, StagedTable table) {
         return table.rowCount() == 0
                 ? List.of()
-                : Expressions.map(
+                : Lists.map(
                         measure(session, table).cutInto(workshop.sizes().pieceBytes()),
                         piece -> () -> writeInNewSession(session.cancellation(), piece));
     }
