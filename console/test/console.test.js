@@ -179,6 +179,19 @@ test("a Parquet file keeps its columns and types", async () => {
   assert.deepEqual(await admin.cells(), ["Eiger", "3967.50"]);
 });
 
+test("an Avro file is added to that table", async () => {
+  // By Avro's specification: a length is written doubled, in groups of seven bits.
+  const schema = JSON.stringify({ type: "record", name: "r", fields: [{ name: "peak", type: "string" }] });
+  const length = String.fromCharCode(((schema.length * 2) % 128) + 128, schema.length >> 6);
+  const marker = "0123456789abcdef";
+  const content = `Obj\x01\x02\x16avro.schema${length}${schema}\0${marker}\x02\x0c\x0aSpeer${marker}`;
+  await admin.link("Load a file");
+  await admin.upload("more.avro", Buffer.from(content, "latin1"));
+  await button("Add rows").click();
+  await admin.cell("Speer");
+  assert.deepEqual((await admin.cells()).sort(), ["3967.50", "Eiger", "NULL", "Speer"]);
+});
+
 test("a statement that waits for a lock says so", async () => {
   const other = await openTab(browser, problems);
   await other.logIn();
@@ -192,6 +205,30 @@ test("a statement that waits for a lock says so", async () => {
   await other.button("Log out").click();
   await admin.cell("2");
   await other.page.close();
+});
+
+test("progress names a table's partitions, and not those behind another role's secure view", async () => {
+  for (const sql of [
+    "CREATE ROLE keeper",
+    "GRANT USAGE ON DATABASE shop TO ROLE keeper",
+    "GRANT USAGE ON SCHEMA shop.public TO ROLE keeper",
+    "GRANT SELECT ON TABLE shop.public.twin TO ROLE keeper",
+    "CREATE SECURE VIEW shop.public.hidden AS SELECT city FROM shop.public.twin",
+    "GRANT OWNERSHIP ON VIEW shop.public.hidden TO ROLE keeper",
+    "GRANT SELECT ON VIEW shop.public.hidden TO ROLE accountadmin",
+  ])
+    await admin.sql(sql);
+  for (const [source, shown] of [
+    ["twin", /^Running on up to 1 partition:/],
+    ["hidden", /^Running: ([3-9]|\d\d+)\./],
+  ]) {
+    await admin.run(
+      `SELECT MAX(HASH(city, SEQ8())) FROM shop.public.${source}, TABLE(GENERATOR(ROWCOUNT => 1000000000000))`,
+    );
+    await page.getByRole("timer").filter({ hasText: shown }).waitFor();
+    await button("Cancel").click();
+    await button("Run").waitFor();
+  }
 });
 
 test("a statement is cancelled", async () => {
