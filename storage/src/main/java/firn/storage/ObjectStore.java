@@ -29,7 +29,8 @@ public interface ObjectStore {
         }
     }
 
-    /// False, and nothing changes, if the key is taken. Of several racing calls exactly one succeeds.
+    /// False, and nothing changes, if the key is taken. Of several racing calls exactly one stores its
+    /// content. If a cloud's answer is lost, that one too may be told that the key is taken.
     boolean putIfAbsent(String key, InputStream content);
 
     default boolean putIfAbsent(String key, byte[] content) {

@@ -14,8 +14,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /// Arithmetic for operands so wide that a step in between could pass the kernel's 38 digits, or for a division its 64
-/// bits.
-/// Each operation takes two numbers, and the precision and scale of its result.
+/// bits. Each operation takes two numbers, and the precision and scale of its result.
 final class ExactArithmetic {
     private interface Operation {
         BigDecimal apply(BigDecimal left, BigDecimal right, int scale);

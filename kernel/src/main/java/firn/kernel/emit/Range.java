@@ -20,7 +20,7 @@ public record Range(BigDecimal min, BigDecimal max) {
     static final Range DAYS = of(-99_000_000, 99_000_000);
 
     /// One short of what 64 bits hold, because the kernel widens a sum of 18-digit decimals to 128 bits.
-    static final int DECIMAL64_DIGITS = 17;
+    public static final int DECIMAL64_DIGITS = 17;
 
     static Range of(BigDecimal value) {
         return new Range(value, value);

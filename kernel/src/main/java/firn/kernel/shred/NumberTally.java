@@ -1,11 +1,11 @@
 package firn.kernel.shred;
 
+import static firn.kernel.emit.Range.DECIMAL64_DIGITS;
+
 import java.util.stream.IntStream;
 
 /// Counts numbers by their digits, to find the scale at which 64 bits hold the most of them.
 final class NumberTally {
-    private static final int DECIMAL64_DIGITS = 17;
-
     /// So many of the numbers have no more than these digits.
     record Fit(int leadingDigits, int scale, int count) {
         /// Whether it includes the number that has just been read.

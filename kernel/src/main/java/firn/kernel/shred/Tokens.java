@@ -37,7 +37,7 @@ final class Tokens {
             long word = Words.at(text, at);
             long found = Words.equalMask(word, Words.repeated('"')) | Words.equalMask(word, Words.repeated('\\'));
             if (found != 0) {
-                return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+                return at + Words.before(found);
             }
         }
     }

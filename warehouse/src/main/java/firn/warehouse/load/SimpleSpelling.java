@@ -3,6 +3,7 @@ package firn.warehouse.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import firn.kernel.emit.KernelColumn;
+import firn.kernel.emit.Range;
 import firn.kernel.fill.Words;
 import firn.planner.table.Encoding;
 import firn.planner.table.TableColumn;
@@ -21,7 +22,7 @@ import java.util.stream.LongStream;
 /// check.
 final class SimpleSpelling {
     /// Numbers of so many digits fit the kernel's 64-bit types.
-    private static final int MAX_DIGITS = 17;
+    private static final int MAX_DIGITS = Range.DECIMAL64_DIGITS;
 
     private static final int MAX_FLOAT_DIGITS = 40;
     private static final int DATE_LENGTH = "2000-01-01".length();
