@@ -10,6 +10,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// What a role or an account cannot see must not show anywhere. Each such name or value has SECRET in it.
 class SecrecyTest extends SharedServices {
@@ -147,6 +148,31 @@ class SecrecyTest extends SharedServices {
                     "GRANT SELECT ON secret_access TO public");
             assertThat(session.answer("SELECT id FROM joined")).isEqualTo("1 3");
         }
+    }
+
+    @Test
+    void resultScanReachesNothingThatAViewRead() {
+        admin.run("""
+            CREATE DATABASE peek; CREATE TABLE secret_name (a INT); CREATE STAGE files;
+            CREATE SECURE VIEW names AS SELECT table_name FROM information_schema.tables WHERE table_name = 'NAMES';
+            CREATE SECURE VIEW staged AS SELECT $1 AS a FROM @files;
+            GRANT USAGE ON DATABASE peek TO sysadmin; GRANT USAGE ON SCHEMA public TO sysadmin;
+            GRANT SELECT ON ALL VIEWS IN SCHEMA public TO sysadmin; USE DATABASE d""");
+        Client guest = admin.newUser("firn", "guest");
+        admin.run("GRANT ROLE sysadmin TO ROLE guest");
+        assertThat(guest.answer("SELECT * FROM peek.public.names")).isEqualTo("NAMES");
+        for (String view : List.of("names", "staged")) {
+            assertThat(guest.failure("SELECT r.* FROM peek.public.%s, TABLE(RESULT_SCAN('@0')) r".formatted(view)))
+                    .isEqualTo("000709 Statement @0 not found");
+        }
+    }
+
+    /// A temporary table of the same name would get such a default past its author's own check.
+    @ParameterizedTest
+    @ValueSource(strings = {"SYSTEM$CLUSTERING_DEPTH", "SYSTEM$CLUSTERING_INFORMATION"})
+    void aDefaultCannotMeasureATableWithTheInsertersRights(String function) {
+        assertThat(admin.failure("CREATE TABLE trap (a TEXT DEFAULT %s('secret_rows', '(id)'))".formatted(function)))
+                .contains(function + " in a column default");
     }
 
     @Test

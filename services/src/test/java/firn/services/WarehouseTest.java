@@ -214,6 +214,19 @@ class WarehouseTest extends SharedServices {
     }
 
     @Test
+    void theWarehousesTimeoutCoversAWaitForALock() {
+        client.run("CREATE TABLE held (n INT)", "BEGIN", "TRUNCATE held");
+        try (var waiter = new Client(firn)) {
+            waiter.run(
+                    "CREATE WAREHOUSE hasty INITIALLY_SUSPENDED = TRUE STATEMENT_TIMEOUT_IN_SECONDS = 1",
+                    "ALTER SESSION SET LOCK_TIMEOUT = 30");
+            assertThat(waiter.answer("DELETE FROM held WHERE n = 1")).isEqualTo("error 000630");
+        } finally {
+            client.run("ROLLBACK");
+        }
+    }
+
+    @Test
     void aWaitForALockIsBlockedTimeAndLoad() {
         client.run("CREATE TABLE locked (n INT)", "BEGIN", "TRUNCATE locked");
         var waiter = new Client(firn);

@@ -25,6 +25,7 @@ final class ClusteringFunctions {
             .signature(
                     required("table", TEXT).constant(),
                     optional("key", UNTOUCHED).constant())
+            .with(SqlFunction.Trait.READS_PRIVATELY)
             .returns(DataType.TEXT)
             .fromSession((call, session) -> {
                 Optional<Integer> errorCount = call.constantInteger(1);
@@ -44,6 +45,7 @@ final class ClusteringFunctions {
                     required("table", TEXT).constant(),
                     optional("key", TEXT).constant(),
                     optional("predicate", TEXT).constant())
+            .with(SqlFunction.Trait.READS_PRIVATELY)
             .returns(DEPTH_TYPE)
             .fromSession((call, session) -> new Literal(
                     DEPTH_TYPE,

@@ -73,10 +73,16 @@ public final class Cancellation {
 
     /// Cancels the request if `work` takes longer. 0 seconds is no limit.
     public <T> T within(long seconds, Supplier<T> work) {
+        return within(seconds, System.nanoTime(), work);
+    }
+
+    /// The same for a limit that has been running since an earlier reading of `System.nanoTime`.
+    public <T> T within(long seconds, long startNanos, Supplier<T> work) {
         if (seconds <= 0) {
             return work.get();
         }
-        Future<?> alarm = TIMER.schedule(() -> cancel(SqlException.timedOut(seconds)), seconds, TimeUnit.SECONDS);
+        long nanosLeft = TimeUnit.SECONDS.toNanos(seconds) - (System.nanoTime() - startNanos);
+        Future<?> alarm = TIMER.schedule(() -> cancel(SqlException.timedOut(seconds)), nanosLeft, TimeUnit.NANOSECONDS);
         try {
             return work.get();
         } finally {

@@ -174,6 +174,7 @@ final class RequestRun implements Runnable {
     }
 
     private Outcome runStatement(LocalQuery owner, Trace trace, String text, boolean inBatch, List<String> piped) {
+        long startNanos = System.nanoTime();
         Settings settings = settings();
         boolean describing = request.bindings().describing();
         try (var scope = new StatementScope(
@@ -198,7 +199,8 @@ final class RequestRun implements Runnable {
                                     cancellation,
                                     scope,
                                     others,
-                                    trace));
+                                    trace,
+                                    startNanos));
                 });
                 submittedIn = scope.intendedTransactionId();
                 return outcome;

@@ -87,7 +87,7 @@ final class CopyIntoLocation {
             return report(List.of(), detailed);
         }
         var names = new UnloadNames(location.path(), format, single, partitioned, withQueryId ? context.queryId() : "");
-        var inputs = context.metadata().inputs();
+        var inputs = context.inputs().all();
         Tasks.Attempt<Reply.Unloaded> task = (process, taskId, key) ->
                 process.run(taskId, new Task.Unload(plan, inputs, format, header, partitioned, single, maxBytes, key));
         return context.tasks().unload(location.stage().id(), Appetite.of(plan.root(), inputs), task, unloaded -> {

@@ -26,6 +26,7 @@ import firn.sql.tree.Query;
 import firn.sql.tree.Relation;
 import firn.sql.tree.Statement;
 import firn.sql.value.Value;
+import firn.warehouse.api.QueryResult;
 import firn.warehouse.api.Reply;
 import firn.warehouse.api.Task;
 import firn.warehouse.result.Results;
@@ -58,7 +59,7 @@ final class DmlStatements {
         if (context.describing()) {
             return counts(Map.of(DmlCounts.INSERTED, 0L));
         }
-        var inputs = context.metadata().inputs();
+        var inputs = context.inputs().all();
         Set<String> replaced = insert.overwrite() ? locations(table) : Set.of();
         return context.tasks()
                 .write(
@@ -104,7 +105,7 @@ final class DmlStatements {
         if (context.describing()) {
             return counts(Map.of(DmlCounts.INSERTED, 0L));
         }
-        var inputs = context.metadata().inputs();
+        var inputs = context.inputs().all();
         List<TableColumn> columns = table.definition().columns();
         Tasks.Attempt<Reply.Modified> delete =
                 (process, taskId, key) -> process.run(taskId, new Task.Modify(deletions, inputs, columns, key));
@@ -134,12 +135,10 @@ final class DmlStatements {
     private Query.Cte computed(Query.Cte cte) {
         QueryPlan plan = context.planner().planQuery(cte.query());
         String id = UUID.randomUUID().toString();
-        context.metadata()
-                .provide(
-                        id,
-                        context.describing()
-                                ? Results.of(plan.columns(), List.of())
-                                : context.tasks().query(plan, context.metadata().inputs()));
+        QueryResult rows = context.describing()
+                ? Results.of(plan.columns(), List.of())
+                : context.tasks().query(plan, context.inputs().all());
+        context.inputs().result(id, _ -> rows);
         Position position = cte.position();
         var scan = new Relation.TableFunction(
                 position, Expr.Call.of(position, "RESULT_SCAN", List.of(new Expr.Literal(position, Value.of(id)))));
@@ -172,7 +171,7 @@ final class DmlStatements {
         if (context.describing()) {
             return context.rows(columns, List.of());
         }
-        var inputs = context.metadata().inputs();
+        var inputs = context.inputs().all();
         List<Set<String>> replaced = targets.stream()
                 .map(table -> insert.overwrite() ? locations(table) : Set.<String>of())
                 .toList();
@@ -208,7 +207,7 @@ final class DmlStatements {
         if (context.describing()) {
             return counts(statement, Map.of());
         }
-        var inputs = context.metadata().inputs();
+        var inputs = context.inputs().all();
         return context.tasks()
                 .write(
                         table.object().id(),

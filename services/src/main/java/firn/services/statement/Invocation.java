@@ -22,7 +22,8 @@ public record Invocation(
         Cancellation cancellation,
         StatementScope scope,
         OtherQueries others,
-        Trace trace) {
+        Trace trace,
+        long startNanos) {
     Event.Initiator initiator() {
         return new Event.Initiator(session.user().name(), session.state().role(), identity.queryId());
     }

@@ -108,7 +108,7 @@ final class ObjectListings {
                 .text("retention_time", relation -> String.valueOf(relation.retentionDays()));
     }
 
-    private static @Nullable String kind(Located located) {
+    static @Nullable String kind(Located located) {
         return switch (located.object().definition()) {
             case Definition.Database _, Definition.Warehouse _ ->
                 located.isImported() ? "IMPORTED DATABASE" : "STANDARD";

@@ -43,7 +43,7 @@ final class ObjectViews {
                 (reader, _) -> reader.entries(reader.names().databases(), Definition.class),
                 dated(start)
                         .number("RETENTION_TIME", entry -> entry.located().retentionDays())
-                        .constant("TYPE", "STANDARD")
+                        .text("TYPE", entry -> ObjectListings.kind(entry.located()))
                         .constant("OWNER_ROLE_TYPE", "ROLE"));
     }
 
@@ -53,7 +53,7 @@ final class ObjectViews {
                 .text("SCHEMA_NAME", entry -> entry.located().name())
                 .text("SCHEMA_OWNER", Entry::owner)
                 .yesOrNo("IS_TRANSIENT", entry -> entry.located().isTransient())
-                .constant("IS_MANAGED_ACCESS", "NO")
+                .yesOrNo("IS_MANAGED_ACCESS", entry -> entry.located().isManaged())
                 .number("RETENTION_TIME", entry -> entry.located().retentionDays())
                 .absent(
                         "DEFAULT_CHARACTER_SET_CATALOG",

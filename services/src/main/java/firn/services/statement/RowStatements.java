@@ -37,12 +37,12 @@ final class RowStatements {
                 .get(
                         context,
                         plan,
-                        () -> context.tasks().query(plan, context.metadata().inputs())));
+                        () -> context.tasks().query(plan, context.inputs().all())));
     }
 
     /// Runs a plan into partitions that fit a new table, and commits.
     Outcome write(QueryPlan plan, TableDefinition table, BiFunction<Change, Reply.Written, Outcome> publish) {
-        var inputs = context.metadata().inputs();
+        var inputs = context.inputs().all();
         return context.tasks()
                 .write(
                         null,

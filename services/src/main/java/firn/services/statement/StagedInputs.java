@@ -64,6 +64,6 @@ final class StagedInputs implements StagedData {
     }
 
     private String supply(TaskInput input) {
-        return context.metadata().supply(() -> input);
+        return context.inputs().supply(() -> input);
     }
 }

@@ -26,17 +26,14 @@ import firn.sql.tree.ObjectName;
 import firn.sql.type.DataType;
 import firn.sql.value.Value;
 import firn.warehouse.api.QueryResult;
-import firn.warehouse.api.TaskInput;
 import firn.warehouse.result.Results;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -57,13 +54,11 @@ final class StatementContext {
     private final Planner planner;
     private final Tasks tasks;
     private final Reads reads;
+    private final Inputs inputs;
     private final Instant now;
 
     /// The context that has the session's own rights.
     private final StatementContext own;
-
-    /// What the statement's plans read besides tables, by the names that they know it by.
-    private final Map<String, Supplier<TaskInput>> inputs;
 
     /// The tables that the statement has locked, in order, by the names that it knows them by.
     private final Map<List<String>, Long> lockedIds;
@@ -89,8 +84,8 @@ final class StatementContext {
         now = clock.isBefore(snapshot.time()) ? snapshot.time() : clock;
         past = new Past(environment, now);
         tasks = new Tasks(environment, invocation, names, reads);
-        inputs = new HashMap<>();
-        metadata = new StatementMetadata(this, invocation, view.ownWrites(), inputs);
+        inputs = new Inputs(reads);
+        metadata = new StatementMetadata(this, view.ownWrites());
         sessionContext =
                 sessionContext(session.state().database(), session.state().schema(), false);
         planner = new Planner(metadata, evaluator(), sessionContext, invocation.bindings());
@@ -112,7 +107,7 @@ final class StatementContext {
         tasks = outer.tasks;
         inputs = outer.inputs;
         this.names = names;
-        metadata = new StatementMetadata(this, invocation, view.ownWrites(), inputs);
+        metadata = new StatementMetadata(this, view.ownWrites());
         sessionContext =
                 definition == null ? outer.sessionContext : sessionContext(definition.get(0), definition.get(1), true);
         planner = new Planner(
@@ -151,6 +146,10 @@ final class StatementContext {
 
     Reads reads() {
         return reads;
+    }
+
+    Inputs inputs() {
+        return inputs;
     }
 
     SessionContext sessionContext() {

@@ -25,8 +25,6 @@ import firn.services.access.Rights;
 import firn.sql.Lists;
 import firn.sql.tree.ObjectKind;
 import firn.sql.value.Value;
-import firn.warehouse.api.QueryResult;
-import firn.warehouse.api.TaskInput;
 import firn.warehouse.result.Results;
 import java.util.HashMap;
 import java.util.List;
@@ -35,17 +33,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /// Answers the planner from one snapshot and with one set of rights, and remembers what it was asked.
 final class StatementMetadata implements Metadata {
     private final StatementContext context;
-    private final Invocation invocation;
     private final OwnWrites ownWrites;
     private final StagedInputs staged;
-    private final Map<String, Supplier<TaskInput>> inputs;
     private final Map<ObjectName, List<FunctionDefinition>> functions = new HashMap<>();
     private final Map<ObjectName, Optional<RelationDefinition>> relations = new HashMap<>();
     private final Map<Long, List<Partition>> partitions = new HashMap<>();
@@ -54,22 +48,15 @@ final class StatementMetadata implements Metadata {
     private final Map<Long, Located> found = new HashMap<>();
     private final Map<Long, StatementContext> insides = new HashMap<>();
 
-    /// @param inputs shared by all parts of the statement
-    StatementMetadata(
-            StatementContext context,
-            Invocation invocation,
-            OwnWrites ownWrites,
-            Map<String, Supplier<TaskInput>> inputs) {
+    StatementMetadata(StatementContext context, OwnWrites ownWrites) {
         this.context = context;
-        this.invocation = invocation;
         this.ownWrites = ownWrites;
-        this.inputs = inputs;
         this.staged = new StagedInputs(context);
     }
 
     @Override
     public Optional<RelationDefinition> findRelation(ObjectName name) {
-        invocation.cancellation().check();
+        context.checkCancelled();
         return relations.computeIfAbsent(
                 name,
                 _ -> context.names()
@@ -134,10 +121,7 @@ final class StatementMetadata implements Metadata {
 
     @Override
     public List<ResultColumn> resultColumns(String queryId) {
-        if (!inputs.containsKey(queryId)) {
-            provide(queryId, context.earlierResult(queryId));
-        }
-        return ((QueryResult) Objects.requireNonNull(inputs.get(queryId)).get()).columns();
+        return context.inputs().result(queryId, context::earlierResult).columns();
     }
 
     @Override
@@ -180,12 +164,13 @@ final class StatementMetadata implements Metadata {
     public List<List<Value>> rows(QueryPlan query) {
         context.reads().addPassing();
         return Results.rows(
-                context.tasks().query(query, inputs()), context.environment().store());
+                context.tasks().query(query, context.inputs().all()),
+                context.environment().store());
     }
 
     @Override
     public List<FunctionDefinition> findFunctions(ObjectName name) {
-        invocation.cancellation().check();
+        context.checkCancelled();
         return functions.computeIfAbsent(
                 name,
                 _ -> context.names().hasSchema(List.of(name.database(), name.schema()))
@@ -196,31 +181,6 @@ final class StatementMetadata implements Metadata {
                                         (Definition.Function) whole(read(overload, Privilege.USAGE)),
                                         custody(overload)))
                         : List.of());
-    }
-
-    /// Lets the statement's plans read rows as if they were an earlier result.
-    void provide(String queryId, QueryResult rows) {
-        context.reads().addPassing();
-        inputs.put(queryId, () -> rows);
-    }
-
-    /// Gives the statement's plans another input, and returns its name. It is made when a task first needs it.
-    String supply(Supplier<TaskInput> input) {
-        context.reads().addPassing();
-        String name = "@" + inputs.size();
-        inputs.put(name, () -> {
-            TaskInput made = input.get();
-            inputs.put(name, () -> made);
-            return made;
-        });
-        return name;
-    }
-
-    /// The earlier results, staged files and views of INFORMATION_SCHEMA that the statement's plans read.
-    Map<String, TaskInput> inputs() {
-        return Map.copyOf(inputs).entrySet().stream()
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, input -> input.getValue().get()));
     }
 
     boolean wasRead(ObjectName name) {
@@ -318,7 +278,8 @@ final class StatementMetadata implements Metadata {
                 noteRead(located, List.of());
                 return new CatalogView(
                         name,
-                        supply(() -> BuiltInSchema.named(name.schema()).rows(context, located)),
+                        context.inputs()
+                                .supply(() -> BuiltInSchema.named(name.schema()).rows(context, located)),
                         Lists.map(view.columns(), column -> ResultColumn.of(column.name(), column.type())));
             }
             return new ViewDefinition(

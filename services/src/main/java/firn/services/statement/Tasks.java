@@ -199,7 +199,14 @@ final class Tasks {
                             () -> process.cancel(taskId),
                             () -> process.metering(taskId, trace::use, () -> task.apply(process, taskId)));
                 });
-        return cancellation.within(Objects.requireNonNullElse(settings.statementTimeoutSeconds(), 0L), run);
+        return withinLimitOf(warehouse, run);
+    }
+
+    /// A warehouse's timeout is for the whole statement, however many tasks and waits that has.
+    private <T> T withinLimitOf(@Nullable CatalogObject warehouse, Supplier<T> step) {
+        Long seconds =
+                warehouse == null ? null : ((Definition.Warehouse) warehouse.definition()).statementTimeoutSeconds();
+        return seconds == null ? step.get() : invocation.cancellation().within(seconds, invocation.startNanos(), step);
     }
 
     /// The fragments that the session's warehouse would cut a plan into.
@@ -217,7 +224,10 @@ final class Tasks {
         long start = environment.clock().millis();
         invocation.trace().beginWait(Event.Figure.TRANSACTION_BLOCKED_TIME);
         try {
-            wait.run();
+            withinLimitOf(warehouse().orElse(null), () -> {
+                wait.run();
+                return true;
+            });
         } finally {
             long end = Math.max(start, environment.clock().millis());
             invocation.trace().waited(Event.Figure.TRANSACTION_BLOCKED_TIME, end - start);
