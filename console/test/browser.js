@@ -18,7 +18,7 @@ export const launch = () => chromium.launch({ executablePath: FIRN_TEST_CHROMIUM
 
 /** Whatever the page logs as an error, and any request that leaves the server, goes into `problems`. */
 export async function openTab(browser, problems) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, timezoneId: "Asia/Kolkata" });
   page.setDefaultTimeout(PATIENCE_MILLIS);
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(error.stack));

@@ -5,6 +5,7 @@ import { after, afterEach, test } from "node:test";
 import { launch, openTab, origin } from "./browser.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
+const HOUR_MILLIS = 3_600_000;
 const problems = [];
 const browser = await launch();
 const admin = await openTab(browser, problems);
@@ -81,7 +82,13 @@ test("an earlier version is restored, and a dropped table comes back", async () 
   await admin.cell("1");
   for (const name of ["Databases", "SHOP", "PUBLIC", 'my "sales"']) await admin.link(name);
   await admin.choose("Versions");
-  await button("Before", page.locator("tr", { hasText: "DELETE" })).click();
+  const deletion = page.locator("tr", { hasText: "DELETE" });
+  // Without an offset, a time is read in the browser's zone.
+  const shown = await deletion.locator("td").first().textContent();
+  assert.match(shown, /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d$/);
+  const age = await page.evaluate((time) => Date.now() - new Date(time.replace(" ", "T")), shown);
+  assert.equal(Math.abs(Math.round(age / HOUR_MILLIS)), 0);
+  await button("Before", deletion).click();
   await admin.cell("Bern");
   await admin.picture("versions");
   await admin.command("Restore this version");

@@ -73,7 +73,16 @@ export function display(value: Cell, column: Column, timeZone: string): Cell {
 
 export const count = (value: number | Cell) => (value === null ? "–" : Number(value).toLocaleString("en"));
 export const counted = (value: number, noun: string) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
-export const moment = (timestamp: Cell) => timestamp?.replace(/\.\d+/, "") ?? "";
+
+/** The milliseconds since 1970 of a timestamp that is displayed with its offset. */
+export const instant = (timestamp: string) => Date.parse(timestamp.replace(/ (\S+) (...)(..)$/, "T$1$2:$3"));
+
+/** In the browser's time zone, in which its date pickers are too. */
+export function moment(timestamp: Cell) {
+  if (!timestamp) return "";
+  const date = new Date(instant(timestamp));
+  return clock(Math.floor(date.getTime() / 1000) - date.getTimezoneOffset() * 60);
+}
 
 export function bytes(value: Cell) {
   if (value === null) return "–";

@@ -1,7 +1,7 @@
 import { Fragment } from "react";
 import { ask, type Row } from "../api/query";
 import { name, typedName } from "../api/sql";
-import { bytes, count, moment } from "../api/values";
+import { bytes, count, instant, moment } from "../api/values";
 import { Command } from "../ui/Dialog";
 import { link, useLoad } from "../ui/hooks";
 import { Await, Table } from "../ui/parts";
@@ -38,7 +38,9 @@ function Container({ path }: { path: string[] }) {
   return (
     <Await loaded={loaded}>
       {(rows) => {
-        const dropped = rows.filter((row) => row.dropped_on).sort((a, b) => b.dropped_on!.localeCompare(a.dropped_on!));
+        const dropped = rows
+          .filter((row) => row.dropped_on)
+          .sort((a, b) => instant(b.dropped_on!) - instant(a.dropped_on!));
         // UNDROP takes the latest of a name.
         const restorable = dropped.filter((row) => dropped.find((other) => other.name === row.name) === row);
         return (

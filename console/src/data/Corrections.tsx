@@ -9,29 +9,37 @@ export interface Corrected {
   types: Record<string, string>;
 }
 
-const CHOICES: Record<string, string[]> = {
-  format: ["CSV", "JSON", "PARQUET", "AVRO", "XML"],
-  header: ["yes", "no"],
-  decimal: ["POINT", "COMMA"],
-  "date-order": ["DMY", "MDY", "YMD"],
+interface Option {
+  label: string;
+  choices?: string[];
+  isSwitch?: boolean;
+  placeholder?: string;
+}
+
+/** By the flags of `firn load`, which its messages name. */
+const OPTIONS: Record<string, Option> = {
+  format: { label: "File format", choices: ["CSV", "JSON", "PARQUET", "AVRO", "XML"] },
+  header: { label: "A row names the columns", choices: ["yes", "no"] },
+  separator: { label: "Between fields" },
+  quote: { label: "Around fields" },
+  encoding: { label: "Encoding" },
+  decimal: { label: "Decimal mark", choices: ["POINT", "COMMA"] },
+  "date-order": { label: "Order in dates", choices: ["DMY", "MDY", "YMD"] },
+  null: { label: "Text that means NULL" },
+  "skip-rows": { label: "Lines to skip at the top" },
+  "rows-below-header": { label: "Rows to skip below the header" },
+  "footer-rows": { label: "Rows to skip at the end" },
+  type: { label: "A column's type", placeholder: "NAME=TYPE" },
+  "skip-column": { label: "A column to leave out", placeholder: "NAME" },
+  round: { label: "Round what does not fit", isSwitch: true },
+  variant: { label: "Keep documents whole", isSwitch: true },
+  "strip-outer-element": { label: "A row for each inner XML element", isSwitch: true },
 };
-const SWITCHES = ["round", "variant", "strip-outer-element"];
-const TEXTS = [
-  "separator",
-  "quote",
-  "encoding",
-  "null",
-  "skip-rows",
-  "rows-below-header",
-  "footer-rows",
-  "type",
-  "skip-column",
-];
 
 /** As `firn load` takes them. */
 export function flags({ settings, types }: Corrected) {
   const flag = (key: string, value: string) =>
-    key === "header" || SWITCHES.includes(key) ? `--${value === "no" ? "no-" : ""}${key}` : `--${key}=${value}`;
+    key === "header" || OPTIONS[key].isSwitch ? `--${value === "no" ? "no-" : ""}${key}` : `--${key}=${value}`;
   return [
     ...Object.entries(settings)
       .filter(([, value]) => value && value !== DETECT)
@@ -40,6 +48,28 @@ export function flags({ settings, types }: Corrected) {
       type === SKIP ? `--skip-column=${column}` : `--type=${column}=${type}`,
     ),
   ];
+}
+
+function Control({ option, value, onChange }: { option: Option; value?: string; onChange: (value: string) => void }) {
+  if (option.choices)
+    return (
+      <Choice
+        bare
+        label={option.label}
+        value={value ?? DETECT}
+        options={[DETECT, ...option.choices]}
+        onChoose={onChange}
+      />
+    );
+  return option.isSwitch ? (
+    <input type="checkbox" checked={!!value} onChange={(event) => onChange(event.target.checked ? "yes" : "")} />
+  ) : (
+    <input
+      placeholder={option.placeholder ?? DETECT}
+      onBlur={(event) => onChange(event.target.value)}
+      onKeyDown={(event) => event.key === "Enter" && onChange(event.currentTarget.value)}
+    />
+  );
 }
 
 export function Corrections({
@@ -53,33 +83,12 @@ export function Corrections({
   return (
     <div className="card settings">
       <h2>Corrections</h2>
-      {Object.entries(CHOICES).map(([key, values]) => (
-        <Choice
-          key={key}
-          label={`--${key}`}
-          value={settings[key] ?? DETECT}
-          options={[DETECT, ...values]}
-          onChoose={(value) => set(key, value)}
-        />
-      ))}
-      {SWITCHES.map((key) => (
+      {Object.entries(OPTIONS).map(([key, option]) => (
         <label key={key}>
-          --{key}
-          <input
-            type="checkbox"
-            checked={!!settings[key]}
-            onChange={(event) => set(key, event.target.checked ? "yes" : "")}
-          />
-        </label>
-      ))}
-      {TEXTS.map((key) => (
-        <label key={key}>
-          --{key}
-          <input
-            placeholder={key === "type" ? "NAME=TYPE" : key === "skip-column" ? "NAME" : DETECT}
-            onBlur={(event) => set(key, event.target.value)}
-            onKeyDown={(event) => event.key === "Enter" && set(key, event.currentTarget.value)}
-          />
+          <span>
+            {option.label} <code className="muted">--{key}</code>
+          </span>
+          <Control option={option} value={settings[key]} onChange={(value) => set(key, value)} />
         </label>
       ))}
       {Object.entries(types).map(([column, type]) => (

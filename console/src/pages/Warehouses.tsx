@@ -1,5 +1,6 @@
 import { ask, informationSchema, type Row, run } from "../api/query";
 import { literal, name, typedName } from "../api/sql";
+import { moment } from "../api/values";
 import { Command } from "../ui/Dialog";
 import { link, useAction, useLoad } from "../ui/hooks";
 import { Await, AwaitTable, Badge, Empty, Failure } from "../ui/parts";
@@ -44,7 +45,7 @@ function Use({ title, source, hours, warehouse, series, version }: UseProps) {
             <Plot
               kind="bar"
               stacked
-              labels={rows.map((row) => row.start_time!.slice(5, 16))}
+              labels={rows.map((row) => moment(row.start_time).slice(5, 16))}
               series={Object.entries(series).map(([label, column]) => ({
                 label,
                 data: rows.map((row) => Number(row[column])),

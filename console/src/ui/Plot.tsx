@@ -2,7 +2,7 @@ import Chart from "chart.js/auto";
 import { useEffect, useRef } from "react";
 import { useTheme } from "./hooks";
 
-const COLORS = ["#2f86e0", "#e8933a", "#2fa67c", "#c45fb4", "#d95757", "#8577e0"];
+const COLORS = ["#2f86e0", "#e8933a", "#c45fb4", "#2fa67c", "#d95757", "#8577e0"];
 const MOST_MARKED_POINTS = 60;
 
 export interface Series {
