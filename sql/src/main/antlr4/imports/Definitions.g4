@@ -18,7 +18,8 @@ otherKind
     ;
 
 definition
-    : kind=(DATABASE | SCHEMA | STAGE | WAREHOUSE) ifNotExists? objectName property*          # plainDefinition
+    : kind=(DATABASE | SCHEMA | STAGE | WAREHOUSE) ifNotExists? objectName property*
+        (AS WORD OF remainder)?                                                               # plainDefinition
     | TABLE ifNotExists? objectName property* (tableElements property*)? (AS query)?          # tableDefinition
     | VIEW ifNotExists? objectName property* (tableElements property*)? AS query              # viewDefinition
     | SEQUENCE ifNotExists? objectName
@@ -38,7 +39,7 @@ clause
     | LIKE objectName
     | USING TEMPLATE '(' query ')'
     | FROM SHARE objectName
-    | FROM WORD+ (objectName | string)
+    | FROM WORD+ (objectName | string | SET objectName IDENTIFIER string)
     | clusterBy
     | COPY (GRANTS | WORD)
     | MANAGED ACCESS
@@ -49,6 +50,7 @@ clusterBy: CLUSTER BY WORD? '(' expression (',' expression)* ')';
 
 governance
     : TAG '(' objectName '=' string (',' objectName '=' string)* ')'
+    | CONTACT balanced
     | (ROW ACCESS | JOIN | WORD) POLICY objectName ((ON | USING | WORD KEY) identifierList)?
     ;
 

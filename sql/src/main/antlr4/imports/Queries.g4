@@ -72,6 +72,7 @@ sourceModifier
     | PIVOT '(' call (AS? suffixName=identifier)? FOR identifier ('.' identifier)* IN '(' pivotValues ')'
         (DEFAULT ON NULL '(' expression ')')? ')'
     | UNPIVOT ((INCLUDE | EXCLUDE) NULLS)? '(' identifier FOR identifier IN '(' selectItem (',' selectItem)* ')' ')'
+    | RESAMPLE '(' USING identifier ('.' identifier)* INCREMENT (balanced | ~('(' | ')'))* ')'
     | MATCH_RECOGNIZE '(' (PARTITION BY expression (',' expression)*)? (ORDER BY sortItems)?
         (MEASURES (balanced | ~('(' | ')' | PATTERN))+ | (ALL | WORD | AFTER) (~('(' | ')' | PATTERN))+)?
         PATTERN balanced DEFINE identifier AS expression (',' identifier AS expression)* ')'

@@ -37,7 +37,8 @@ record CallBinder(ExpressionBinder expressions) {
     Expression bind(Expr.Call call) {
         Environment environment = expressions.environment();
         String name = String.join(".", environment.nameParts(call.name()));
-        if (name.equals("SYS_CONNECT_BY_PATH") && call.over() == null) {
+        if (name.equals("SYS_CONNECT_BY_PATH")) {
+            refuseModifiers(name, call);
             return Hierarchy.around(expressions, name, call.position()).path(call, expressions);
         }
         SqlFunction function = Functions.find(name).orElse(null);
@@ -123,6 +124,16 @@ record CallBinder(ExpressionBinder expressions) {
                 "OVER",
                 function,
                 call);
+    }
+
+    /// For a function that has no declaration to say what it takes.
+    static void refuseModifiers(String name, Expr.Call call) {
+        if (call.hasModifiers()) {
+            throw SqlException.compilation(
+                    ErrorCode.MISPLACED_FUNCTION,
+                    call.position(),
+                    "Function %s is not an aggregate or window function".formatted(name));
+        }
     }
 
     private static void refuseIf(boolean wrong, String modifier, SqlFunction function, Expr.Call call) {

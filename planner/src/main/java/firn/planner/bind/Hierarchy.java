@@ -98,6 +98,9 @@ final class Hierarchy {
     }
 
     Expression path(Expr.Call call, ExpressionBinder binder) {
+        if (!call.namedArguments().isEmpty()) {
+            throw SqlException.unsupported(call.position(), "named arguments to SYS_CONNECT_BY_PATH");
+        }
         if (call.arguments().size() != 2) {
             throw SqlException.compilation(
                     call.arguments().size() < 2 ? ErrorCode.TOO_FEW_ARGUMENTS : ErrorCode.TOO_MANY_ARGUMENTS,

@@ -27,21 +27,21 @@ final class NamedArguments {
             String name = argument.name().text();
             int place = names.indexOf(name);
             if (place < call.arguments().size() || byPlace.put(place, argument.value()) != null) {
-                throw invalid((place < 0 ? "unknown" : "repeated") + " argument " + name, function, call);
+                throw invalid((place < 0 ? "unknown" : "repeated") + " argument " + name, function.name(), call);
             }
         }
         List<Expr> arguments = new ArrayList<>(call.arguments());
         for (int place = arguments.size(); place <= byPlace.lastKey(); place++) {
             if (!byPlace.containsKey(place) && !parameters.get(place).mustBeConstant()) {
-                throw invalid("missing argument " + names.get(place), function, call);
+                throw invalid("missing argument " + names.get(place), function.name(), call);
             }
             arguments.add(byPlace.getOrDefault(place, new Expr.Literal(call.position(), Value.NULL)));
         }
         return arguments;
     }
 
-    private static SqlException invalid(String detail, SqlFunction function, Expr.Call call) {
+    static SqlException invalid(String detail, String function, Expr.Call call) {
         return SqlException.compilation(
-                ErrorCode.INVALID_ARGUMENT_TYPES, call.position(), detail + " for function " + function.name());
+                ErrorCode.INVALID_ARGUMENT_TYPES, call.position(), detail + " for function " + function);
     }
 }

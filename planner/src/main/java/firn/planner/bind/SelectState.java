@@ -54,7 +54,14 @@ final class SelectState {
         this.environment = environment;
         this.ownColumns = new HashSet<>(from.output());
         this.rowNumber = hierarchy == null && from instanceof Plan.Generate generate ? generate.rowNumber() : null;
-        named.forEach(window -> namedWindows.put(window.name().text(), window.window()));
+        for (Window.Named window : named) {
+            if (namedWindows.put(window.name().text(), window.window()) != null) {
+                throw SqlException.compilation(
+                        ErrorCode.INVALID_WINDOW,
+                        window.name().position(),
+                        "Window '%s' is defined twice.".formatted(window.name().text()));
+            }
+        }
     }
 
     boolean isOwn(Column column) {

@@ -164,6 +164,7 @@ record TableBinder(Environment environment) {
     /// @param scope what the arguments may read
     BoundRelation function(Expr.Call call, Scope scope) {
         List<String> name = environment.nameParts(call.name());
+        CallBinder.refuseModifiers(String.join(".", name), call);
         Optional<StagedData.TableFunction> answered = StagedData.TableFunction.named(name);
         if (answered.isPresent()) {
             return new StageBinder(environment).function(answered.get(), call);
@@ -185,6 +186,9 @@ record TableBinder(Environment environment) {
                 throw SqlException.unsupported(
                         argument.name().position(),
                         "GENERATOR argument " + argument.name().text());
+            }
+            if (!argument.equals(call.namedArguments().getFirst())) {
+                throw NamedArguments.invalid("repeated argument ROWCOUNT", "GENERATOR", call);
             }
             rowCount = Objects.requireNonNullElse(Ordering.rowCount(argument.value(), "ROWCOUNT", environment), 0L);
         }

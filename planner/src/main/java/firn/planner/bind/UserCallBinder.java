@@ -90,10 +90,7 @@ final class UserCallBinder {
             throw SqlException.unsupported(
                     call.position(), "a user's function in a " + expressions.clause().description);
         }
-        if (call.distinct() || call.over() != null || !call.withinGroup().isEmpty() || call.ignoreNulls() != null) {
-            throw error(
-                    ErrorCode.MISPLACED_FUNCTION, "Function %s is not an aggregate or window function".formatted(name));
-        }
+        CallBinder.refuseModifiers(name, call);
         for (Expr argument : call.arguments()) {
             if (argument instanceof Expr.Star star) {
                 Stars.expand(star, expressions).forEach(field -> positional.add(field.value()));

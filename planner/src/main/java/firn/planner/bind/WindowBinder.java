@@ -22,6 +22,7 @@ import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
 import firn.sql.value.Value;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -111,8 +112,26 @@ record WindowBinder(ExpressionBinder expressions, SelectState select) {
         if (isReversed(frame)) {
             throw endsBeforeStart(written);
         }
+        if (!byInterval && kind != TypeKind.FLOAT) {
+            int scale = value.type().scale();
+            frame = new Frame(
+                    true,
+                    inward(frame.start(), BoundKind.PRECEDING, scale),
+                    inward(frame.end(), BoundKind.FOLLOWING, scale));
+        }
         return new WindowSpec(
                 window.partitionBy(), List.of(kind.isNumeric() ? key : key.by(epoch(key.expression()))), frame);
+    }
+
+    /// The kernel rounds a frame's edge to the key's scale, which would take in rows that lie just outside it.
+    ///
+    /// @param widening the direction in which a greater offset makes the frame larger
+    private static Bound inward(Bound bound, BoundKind widening, int scale) {
+        if (!(bound.offset() instanceof Expression.Literal(DataType _, Value.Decimal(BigDecimal offset)))) {
+            return bound;
+        }
+        RoundingMode mode = bound.kind() == widening ? RoundingMode.FLOOR : RoundingMode.CEILING;
+        return new Bound(bound.kind(), Terms.number(offset.setScale(scale, mode)));
     }
 
     private static boolean isReversed(Frame frame) {

@@ -114,8 +114,9 @@ final class ConversionFunctions {
     }
 
     private static SqlFunction lenient(SqlFunction strict, String... names) {
-        SqlFunction.Builder builder =
-                function(names).describedAs("As %s on text, but NULL where that would fail.".formatted(strict.name()));
+        SqlFunction.Builder builder = function(names)
+                .describedAs("As %s on text, but NULL where that would fail.".formatted(strict.name()))
+                .with(SqlFunction.Trait.TAKES_ANY_SUBJECT);
         strict.signatures().forEach(signature -> builder.signature(signature.toArray(Parameter[]::new)));
         return builder.returns(call -> {
                     List<Expression> onText = new ArrayList<>(call.arguments());

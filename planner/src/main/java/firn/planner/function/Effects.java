@@ -65,9 +65,19 @@ public final class Effects {
         return anyLowered(expression, Effects::isFallible);
     }
 
-    /// Whether it can fail even if its operands do not.
-    public static boolean canFailItself(Expression node) {
-        return canFail(shallow(node));
+    /// As [#canFail], but without the failures that no guard is written against: a bad format or pattern, which fails
+    /// for every row, and a text beyond the default length.
+    public static boolean needsGuard(Expression expression) {
+        return Expressions.any(expression, node -> switch (node) {
+            case Expression.Cast cast
+            when cast.lenient()
+                    || (cast.type().is(TypeKind.TEXT) && cast.type().length() >= DataType.DEFAULT_TEXT_LENGTH) -> false;
+            case Expression.Call call
+            when Functions.get(call.function()).has(SqlFunction.Trait.TAKES_ANY_SUBJECT)
+                    && call.arguments().stream().skip(1).allMatch(Expression.Literal.class::isInstance) -> false;
+            case Expression.Cast _, Expression.Call _ -> needsGuard(Lowering.lower(shallow(node), Settings.DEFAULTS));
+            default -> isFallible(node);
+        });
     }
 
     private static boolean anyLowered(Expression expression, Predicate<Expression> test) {

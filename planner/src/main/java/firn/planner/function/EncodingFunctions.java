@@ -131,8 +131,9 @@ final class EncodingFunctions {
         boolean toText = name.endsWith("STRING");
         BinaryFormat format = name.contains("HEX") ? BinaryFormat.HEX : BinaryFormat.BASE64;
         Parameter encoded = required("encoded", TEXT);
-        return function(name)
-                .describedAs("Reads %s as a %s%s."
+        SqlFunction.Builder declared =
+                lenient ? function(name).with(SqlFunction.Trait.TAKES_ANY_SUBJECT) : function(name);
+        return declared.describedAs("Reads %s as a %s%s."
                         .formatted(
                                 format == BinaryFormat.HEX ? "hexadecimal" : "Base64",
                                 toText ? "text" : "binary",

@@ -136,6 +136,7 @@ final class EncryptionFunctions {
 
     static final SqlFunction TRY_DECRYPT = withPassphrase(
                     "TRY_DECRYPT", "As DECRYPT, but NULL where that would fail.", ParameterType.BINARY)
+            .with(SqlFunction.Trait.TAKES_ANY_SUBJECT)
             .lowering(call -> apply(JAVA_DECRYPT, call, 2, Terms.TRUE));
 
     static final SqlFunction ENCRYPT_RAW = function("ENCRYPT_RAW")
@@ -151,9 +152,11 @@ final class EncryptionFunctions {
             .lowering(
                     call -> apply(JAVA_ENCRYPT_RAW, call, 3, bytesOrNone(call, 2), isNull(call.argument(2)), nonce()));
 
-    static final SqlFunction DECRYPT_RAW = rawDecryption("DECRYPT_RAW", "Undoes ENCRYPT_RAW.", Terms.FALSE);
-    static final SqlFunction TRY_DECRYPT_RAW =
-            rawDecryption("TRY_DECRYPT_RAW", "As DECRYPT_RAW, but NULL where that would fail.", Terms.TRUE);
+    static final SqlFunction DECRYPT_RAW = rawDecryption(function("DECRYPT_RAW"), "Undoes ENCRYPT_RAW.", Terms.FALSE);
+    static final SqlFunction TRY_DECRYPT_RAW = rawDecryption(
+            function("TRY_DECRYPT_RAW").with(SqlFunction.Trait.TAKES_ANY_SUBJECT),
+            "As DECRYPT_RAW, but NULL where that would fail.",
+            Terms.TRUE);
 
     private EncryptionFunctions() {}
 
@@ -171,9 +174,8 @@ final class EncryptionFunctions {
         return builder;
     }
 
-    private static SqlFunction rawDecryption(String name, String description, Expression lenient) {
-        return function(name)
-                .describedAs(description)
+    private static SqlFunction rawDecryption(SqlFunction.Builder function, String description, Expression lenient) {
+        return function.describedAs(description)
                 .signature(
                         required("value", BINARY),
                         required("key", BINARY),

@@ -117,7 +117,7 @@ final class MatchingFunctions {
     private static SqlFunction like(String name, String description, UnaryOperator<Expression> fold) {
         return function(name)
                 .describedAs(description)
-                .with(SEARCHES_COLLATED)
+                .with(SEARCHES_COLLATED, SqlFunction.Trait.TAKES_ANY_SUBJECT)
                 .signature(
                         required("text", TEXT),
                         required("pattern", TEXT),

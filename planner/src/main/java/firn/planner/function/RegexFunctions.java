@@ -44,6 +44,7 @@ final class RegexFunctions {
 
     static final SqlFunction REGEXP_LIKE = function("REGEXP_LIKE", "RLIKE", "REGEXP")
             .describedAs("Whether a whole text matches a pattern.")
+            .with(SqlFunction.Trait.TAKES_ANY_SUBJECT)
             .signature(SUBJECT, PATTERN, PARAMETERS)
             .returns(DataType.BOOLEAN)
             .lowering(call -> constantRegex(call, 2)

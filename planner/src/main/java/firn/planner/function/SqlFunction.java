@@ -44,6 +44,8 @@ public record SqlFunction(
         MONOTONIC,
         /// Can make a text far longer than its arguments.
         MULTIPLIES_TEXT,
+        /// Only the arguments after its first, such as a format or a pattern, can make it fail.
+        TAKES_ANY_SUBJECT,
         /// Takes the parameters of its first signature by name too. A constant one that is skipped is NULL.
         TAKES_NAMED_ARGUMENTS,
         /// Takes `*` for each column's name and then its value.

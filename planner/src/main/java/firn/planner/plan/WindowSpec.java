@@ -42,7 +42,8 @@ public record WindowSpec(
 
     /// One end of a frame.
     ///
-    /// @param offset a number that is not negative; a constant, unless the frame is by value
+    /// @param offset a number that is not negative; a constant, unless the frame is by value. It has no more
+    ///     fraction digits than a NUMBER key
     public record Bound(BoundKind kind, @Nullable Expression offset) {
         public static Bound of(BoundKind kind) {
             return new Bound(kind, null);

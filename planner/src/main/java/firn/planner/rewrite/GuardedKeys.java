@@ -5,27 +5,33 @@ import firn.planner.function.Terms;
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
-import firn.sql.type.TypeKind;
-import java.util.Collection;
+import firn.planner.plan.Plan;
+import firn.planner.plan.Primitive;
+import java.util.Collections;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Set;
 
 /// A join computes its keys for every row of a side, ahead of its other conditions. So a key that can fail takes along
 /// the tests of its side, and is NULL where they do not hold.
 final class GuardedKeys {
     private GuardedKeys() {}
 
-    /// @param tests hold in every row for which the equality matters
-    /// @param side gives the columns that a key's guards may read
-    static Expression of(Expression equality, List<Expression> tests, Function<Expression, Collection<Column>> side) {
-        return Expressions.mapOperands(equality, key -> {
+    /// A conjunct of the join's condition. Only an equality changes.
+    ///
+    /// @param tests hold in every row for which the conjunct matters
+    static Expression of(Plan.Join join, Expression conjunct, List<Expression> tests) {
+        if (!isEquality(conjunct)) {
+            return conjunct;
+        }
+        return Expressions.mapOperands(conjunct, key -> {
             if (!Effects.canFail(key)) {
                 return key;
             }
-            Collection<Column> readable = side.apply(key);
+            Set<Column> readable = Set.copyOf(side(join, key).output());
             List<Expression> guards = tests.stream()
-                    .filter(test -> !Expressions.hasSubquery(test) && !Effects.varies(test) && takesAnyRow(test))
-                    .filter(test -> !test.equals(equality) && readable.containsAll(Expressions.freeColumns(test)))
+                    .filter(test ->
+                            !Expressions.hasSubquery(test) && !Effects.varies(test) && !Effects.needsGuard(test))
+                    .filter(test -> !test.equals(conjunct) && readable.containsAll(Expressions.freeColumns(test)))
                     .toList();
             return guards.isEmpty()
                     ? key
@@ -34,23 +40,20 @@ final class GuardedKeys {
         });
     }
 
-    /// Whether it needs no guard of its own.
-    private static boolean takesAnyRow(Expression value) {
-        return !Effects.canFail(value)
-                || (Expressions.operands(value).stream().allMatch(GuardedKeys::takesAnyRow)
-                        && (failsOnlyByConstant(value) || !Effects.canFailItself(value)));
+    /// Whether a join can take its operands for keys.
+    static boolean isEquality(Expression conjunct) {
+        return conjunct instanceof Expression.Operation operation
+                && operation.primitive() == Primitive.EQUAL
+                && !Expressions.hasSubquery(conjunct)
+                && !Effects.varies(conjunct);
     }
 
-    /// A lenient conversion fails only by its format, and a match only by its pattern.
-    private static boolean failsOnlyByConstant(Expression value) {
-        return switch (value) {
-            case Expression.Cast cast -> cast.lenient();
-            case Expression.Call call ->
-                call.arguments().stream().skip(1).allMatch(Effects::isConstant)
-                        && (call.function().startsWith("TRY_")
-                                || (call.type().is(TypeKind.BOOLEAN)
-                                        && call.arguments().size() > 1));
-            default -> false;
-        };
+    /// The join itself for a key that reads both inputs.
+    private static Plan side(Plan.Join join, Expression key) {
+        Set<Column> read = Expressions.freeColumns(key);
+        if (Collections.disjoint(read, join.right().output())) {
+            return join.left();
+        }
+        return Collections.disjoint(read, join.left().output()) ? join.right() : join;
     }
 }

@@ -66,9 +66,8 @@ final class PushDownFilters {
         Plan pushed = push(input, Lists.both(take(staying, movableInto(input)), fromAbove));
         List<Expression> left = new ArrayList<>();
         for (Expression conjunct : staying) {
-            Optional<Plan> joined = isEquality(conjunct)
-                    ? asJoinCondition(pushed, GuardedKeys.of(conjunct, staying, Expressions::freeColumns))
-                    : Optional.empty();
+            Optional<Plan> joined =
+                    GuardedKeys.isEquality(conjunct) ? asJoinCondition(pushed, conjunct, staying) : Optional.empty();
             pushed = joined.orElse(pushed);
             if (joined.isEmpty()) {
                 left.add(conjunct);
@@ -77,16 +76,11 @@ final class PushDownFilters {
         return keep(pushed, left);
     }
 
-    private static boolean isEquality(Expression conjunct) {
-        return conjunct instanceof Expression.Operation operation
-                && operation.primitive() == Primitive.EQUAL
-                && !Expressions.hasSubquery(conjunct)
-                && !Effects.varies(conjunct);
-    }
-
-    private static Optional<Plan> asJoinCondition(Plan plan, Expression equality) {
+    /// @param tests the conjuncts beside the equality, which may guard its keys
+    private static Optional<Plan> asJoinCondition(Plan plan, Expression equality, List<Expression> tests) {
         if (plan instanceof Plan.Filter filter) {
-            return asJoinCondition(filter.input(), equality).map(input -> new Plan.Filter(input, filter.conjuncts()));
+            return asJoinCondition(filter.input(), equality, tests)
+                    .map(input -> new Plan.Filter(input, filter.conjuncts()));
         }
         if (!(plan instanceof Plan.Join join) || !readsOnly(join).test(equality)) {
             return Optional.empty();
@@ -94,7 +88,7 @@ final class PushDownFilters {
         boolean inner = join.kind() == JoinKind.INNER;
         if (readsOnly(join.left()).test(equality)) {
             return (inner || join.kind() == JoinKind.LEFT
-                            ? asJoinCondition(join.left(), equality)
+                            ? asJoinCondition(join.left(), equality, tests)
                             : Optional.<Plan>empty())
                     .map(left -> new Plan.Join(join.kind(), left, join.right(), join.conjuncts(), join.lateral()));
         }
@@ -102,7 +96,7 @@ final class PushDownFilters {
             return Optional.empty();
         }
         if (readsOnly(join.right()).test(equality)) {
-            return asJoinCondition(join.right(), equality)
+            return asJoinCondition(join.right(), equality, tests)
                     .map(right -> new Plan.Join(join.kind(), join.left(), right, join.conjuncts(), join.lateral()));
         }
         boolean bothSidesRead = Expressions.operands(equality).stream()
@@ -112,7 +106,7 @@ final class PushDownFilters {
                         join.kind(),
                         join.left(),
                         join.right(),
-                        Lists.both(join.conjuncts(), List.of(equality)),
+                        Lists.plus(join.conjuncts(), GuardedKeys.of(join, equality, tests)),
                         join.lateral()))
                 : Optional.empty();
     }
@@ -140,20 +134,9 @@ final class PushDownFilters {
                         join.kind(),
                         push(join.left(), left),
                         push(join.right(), right),
-                        guarded(join, condition),
+                        Lists.map(condition, conjunct -> GuardedKeys.of(join, conjunct, condition)),
                         join.lateral()),
                 above);
-    }
-
-    private static List<Expression> guarded(Plan.Join join, List<Expression> condition) {
-        return Lists.map(
-                condition,
-                conjunct -> isEquality(conjunct)
-                        ? GuardedKeys.of(
-                                conjunct,
-                                condition,
-                                key -> (readsOnly(join.left()).test(key) ? join.left() : join.right()).output())
-                        : conjunct);
     }
 
     private static Plan throughRenames(Plan plan, List<Plan.Assignment> assignments, List<Expression> conjuncts) {

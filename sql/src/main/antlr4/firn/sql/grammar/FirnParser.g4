@@ -48,6 +48,7 @@ statement
         (LIMIT NUMBER (FROM from=string)?)? (WITH WORD remainder)?                                # show
     // Parsed only to be refused by name.
     | ((ALTER | DROP | UNDROP | DESCRIBE | DESC) otherKind
+        | USE WORD anyWord remainder
         | SHOW TERSE? otherShowKind remainder)                                                    # otherObject
 
     | USE SECONDARY (ROLES | ROLE) (ALL | identifier (',' identifier)*)                                     # useSecondaryRoles

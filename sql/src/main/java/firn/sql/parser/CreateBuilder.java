@@ -80,6 +80,10 @@ record CreateBuilder(TreeBuilder tree, CreateContext create) {
     }
 
     private Statement plain(PlainDefinitionContext plain) {
+        if (plain.OF() != null) {
+            AlterBuilder.requireWords(List.of(plain.WORD()), List.of("REPLICA"));
+            throw ParseErrors.unsupported(plain.AS().getSymbol(), "AS REPLICA OF");
+        }
         Position position = at(create);
         ObjectName name = tree.objectName(plain.objectName());
         IfExists ifExists = ifExists(plain.ifNotExists());

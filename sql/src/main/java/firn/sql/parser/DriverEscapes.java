@@ -83,9 +83,7 @@ record DriverEscapes(TreeBuilder tree) {
                 target = name;
             }
         }
-        boolean isPlain = call.equals(new Expr.Call(
-                call.position(), call.name(), call.arguments(), List.of(), false, List.of(), null, null, null));
-        if (target == null || !isPlain) {
+        if (target == null || !call.isPlain()) {
             throw ParseErrors.unsupported(start, "{fn %s}".formatted(ParseErrors.abbreviate(name)));
         }
         return Expr.Call.of(call.position(), target, List.copyOf(arguments));

@@ -5,6 +5,7 @@ import static firn.sql.parser.TreeBuilder.each;
 import static firn.sql.parser.TreeBuilder.optional;
 import static firn.sql.parser.TreeBuilder.upper;
 
+import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.grammar.FirnParser.FunctionDefinitionContext;
 import firn.sql.grammar.FirnParser.ParameterContext;
@@ -21,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
 
 /// Builds one CREATE FUNCTION.
 record FunctionBuilder(TreeBuilder tree, FunctionDefinitionContext function) {
@@ -66,14 +68,20 @@ record FunctionBuilder(TreeBuilder tree, FunctionDefinitionContext function) {
                 optional(function.dataType(), TypeNames::of),
                 columns,
                 traits,
-                function.functionTrait().stream()
-                        .filter(trait -> trait.string() != null)
-                        .map(trait -> TreeBuilder.string(trait.string()))
-                        .findFirst()
-                        .orElse(null),
+                comment(),
                 TreeBuilder.string(function.string()),
                 at(function.string()),
                 function.GRANTS() != null);
+    }
+
+    private @Nullable String comment() {
+        var comments = Lists.without(function.functionTrait(), trait -> trait.string() == null);
+        if (comments.size() > 1) {
+            throw ParseErrors.unexpected(comments.get(1).start);
+        }
+        return comments.isEmpty()
+                ? null
+                : TreeBuilder.string(comments.getFirst().string());
     }
 
     private Set<FunctionTrait> traits() {

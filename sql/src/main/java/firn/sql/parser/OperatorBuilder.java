@@ -125,6 +125,10 @@ record OperatorBuilder(TreeBuilder tree) {
             throw ParseErrors.unexpected(
                     test.quantifier != null ? test.quantifier : test.ESCAPE().getSymbol());
         }
+        // Other dialects negate each match there, and not their combination.
+        if (test.NOT() != null && test.quantifier != null) {
+            throw ParseErrors.invalid(test.start, "With ANY or ALL, NOT must stand before the subject.");
+        }
         List<Expr> patterns = test.quantifier == null
                 ? List.of(value(test.value()))
                 : tree.primaries().items(test.parenthesized());

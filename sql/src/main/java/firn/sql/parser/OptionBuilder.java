@@ -48,7 +48,8 @@ record OptionBuilder(TreeBuilder tree) {
         return switch (clause.start.getType()) {
             case FirnLexer.CLONE -> "CLONE";
             case FirnLexer.LIKE -> "LIKE";
-            case FirnLexer.USING, FirnLexer.FROM, FirnLexer.CLUSTER, FirnLexer.COPY, FirnLexer.MANAGED ->
+            case FirnLexer.FROM -> UnsupportedStatements.leadingWords(clause, clause.SET() == null ? 2 : 3);
+            case FirnLexer.USING, FirnLexer.CLUSTER, FirnLexer.COPY, FirnLexer.MANAGED ->
                 UnsupportedStatements.leadingWords(clause, 2);
             default -> feature(clause.governance());
         };
@@ -56,7 +57,7 @@ record OptionBuilder(TreeBuilder tree) {
 
     static String feature(GovernanceContext governance) {
         return UnsupportedStatements.leadingWords(
-                governance, governance.TAG() != null ? 1 : governance.ROW() != null ? 3 : 2);
+                governance, governance.POLICY() == null ? 1 : governance.ROW() != null ? 3 : 2);
     }
 
     private Option option(OptionContext option) {

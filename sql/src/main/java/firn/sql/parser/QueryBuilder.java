@@ -274,7 +274,7 @@ record QueryBuilder(TreeBuilder tree) {
         if (key instanceof Expr.Call call) {
             String name = PrimaryBuilder.bareWord(call.name());
             if (name.equals("ROLLUP") || name.equals("CUBE")) {
-                if (call.arguments().isEmpty() || !call.equals(Expr.Call.of(call.position(), name, call.arguments()))) {
+                if (call.arguments().isEmpty() || !call.isPlain()) {
                     throw ParseErrors.invalid(element.start, name + " takes a list of grouping keys.");
                 }
                 List<GroupBy.Keys> items = each(call.arguments(), QueryBuilder::keys);

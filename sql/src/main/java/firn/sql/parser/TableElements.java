@@ -30,6 +30,7 @@ import firn.sql.tree.Numbering;
 import firn.sql.tree.TypeName;
 import firn.sql.tree.WrittenExpr;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -73,6 +74,7 @@ final class TableElements {
         WrittenExpr defaultValue = null;
         Numbering identity = null;
         String comment = null;
+        requireNoRivals(column.columnOption());
         for (ColumnOptionContext option : column.columnOption()) {
             switch (option) {
                 case NullabilityContext nullability -> notNull = nullability.NOT() != null;
@@ -95,6 +97,23 @@ final class TableElements {
         }
         boolean collates = column.columnOption().stream().anyMatch(ColumnCollationContext.class::isInstance);
         columns.add(new ColumnDefinition(at(column), name, type, collates, notNull, defaultValue, identity, comment));
+    }
+
+    /// A column has one default, collation and so on, so a second would silently replace the first.
+    private static void requireNoRivals(List<ColumnOptionContext> options) {
+        Set<Class<?>> seen = new HashSet<>();
+        Set<Boolean> nullabilities = new HashSet<>();
+        for (ColumnOptionContext option : options) {
+            boolean isRival = switch (option) {
+                case ColumnKeyContext _, ColumnCheckContext _, ColumnGovernanceContext _ -> false;
+                case NullabilityContext nullability ->
+                    nullabilities.add(nullability.NOT() == null) && nullabilities.size() > 1;
+                default -> !seen.add(option.getClass());
+            };
+            if (isRival) {
+                throw ParseErrors.unexpected(option.start);
+            }
+        }
     }
 
     void addConstraint(TableConstraintContext key) {

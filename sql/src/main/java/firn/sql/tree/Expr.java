@@ -178,6 +178,16 @@ public sealed interface Expr {
             var parts = new ObjectName.Parts(position, List.of(new Identifier(position, name, false)));
             return new Call(position, parts, arguments, List.of(), false, List.of(), null, null, null);
         }
+
+        /// Whether it has DISTINCT, WITHIN GROUP or anything else that only a function over rows takes.
+        public boolean hasModifiers() {
+            return distinct || !withinGroup.isEmpty() || ignoreNulls != null || fromLast != null || over != null;
+        }
+
+        /// Whether it has nothing but positional arguments.
+        public boolean isPlain() {
+            return namedArguments.isEmpty() && !hasModifiers();
+        }
     }
 
     /// `x -> body` or `(a, b INT) -> body`: only as a function's argument.

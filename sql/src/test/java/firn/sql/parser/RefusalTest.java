@@ -58,6 +58,12 @@ class RefusalTest {
             select d + interval '1 fortnight' | Invalid interval
             create or replace table if not exists t (a int) | incompatible
             create table t (a) | needs a data type
+            select a not like all ('b', 'c') | NOT must stand before the subject
+            select a not ilike any ('b', 'c') | NOT must stand before the subject
+            create table t (a int default 1 default 2) | position 32 unexpected 'default'
+            create table t (a int not null null) | position 31 unexpected 'null'
+            create table t (a text collate 'en' collate 'de') | position 36 unexpected 'collate'
+            create function f() returns int comment = 'a' comment = 'b' as '1' | position 46 unexpected 'comment'
             """)
     void explainsBadText(String sql, String message) {
         assertThat(Trees.failure(sql)).hasMessageContaining(message);
@@ -88,6 +94,13 @@ class RefusalTest {
             create function f() returns int as $$ begin return 1; end $$ ==> Snowflake Scripting
             create procedure p() returns int language sql as $$ begin return 1; end $$ ==> CREATE PROCEDURE
             call p(1) ==> CALL of a procedure
+            select * from t resample(using a increment by 1) ==> RESAMPLE
+            select * from t as x resample(using x.a increment by interval '1 day' metadata_columns is_generated()) ==> RESAMPLE
+            create database d as replica of o.a.d data_retention_time_in_days = 1 ==> AS REPLICA OF
+            create database d from backup set s identifier 'a1' ==> FROM BACKUP SET
+            create table t from snapshot set d.p.s identifier 'a1' ==> FROM SNAPSHOT SET
+            create schema s with contact (steward = c) ==> CONTACT
+            use application a ==> USE APPLICATION
             create stream s on table t ==> CREATE STREAM
             show alerts ==> SHOW ALERTS
             create table t (g geography) ==> GEOGRAPHY data type
