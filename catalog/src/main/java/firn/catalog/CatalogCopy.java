@@ -21,10 +21,7 @@ final class CatalogCopy {
                 throw new UnknownCatalogFormatException(null);
             }
             for (CatalogTable table : CatalogTable.all(from)) {
-                if (to.select("SELECT 1 FROM " + table.name() + " LIMIT 1")
-                        .mapTo(int.class)
-                        .findOne()
-                        .isPresent()) {
+                if (Database.exists(to, "SELECT 1 FROM " + table.name() + " LIMIT 1")) {
                     throw Database.fault("write", "its database is not empty", null);
                 }
                 copy(table, from, to);

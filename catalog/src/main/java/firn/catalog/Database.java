@@ -91,11 +91,8 @@ final class Database implements AutoCloseable {
     }
 
     boolean hasInstallation() {
-        return read(handle -> CatalogTable.names(handle).contains("installation")
-                && handle.select("SELECT 1 FROM installation")
-                        .mapTo(int.class)
-                        .findOne()
-                        .isPresent());
+        return read(handle ->
+                CatalogTable.names(handle).contains("installation") && exists(handle, "SELECT 1 FROM installation"));
     }
 
     CatalogGuard guard() {
@@ -133,6 +130,15 @@ final class Database implements AutoCloseable {
                 "read",
                 () -> ScopedValue.where(READING, true)
                         .call(() -> backend.readers().withHandle(work::apply)));
+    }
+
+    boolean exists(String query, Object... arguments) {
+        return read(handle -> exists(handle, query, arguments));
+    }
+
+    /// Whether a query has a row. It must select at most one, of one whole number.
+    static boolean exists(Handle handle, String query, Object... arguments) {
+        return handle.select(query, arguments).mapTo(int.class).findOne().isPresent();
     }
 
     /// All of its statements see the same commits. It is not run again.

@@ -126,10 +126,6 @@ public final class KeyRotation {
     }
 
     private boolean wrapsAny(AccountKeys.Key key) {
-        return database.read(
-                handle -> handle.select("SELECT 1 FROM table_keys WHERE account_key_id = ? LIMIT 1", key.id())
-                        .mapTo(int.class)
-                        .findOne()
-                        .isPresent());
+        return database.exists("SELECT 1 FROM table_keys WHERE account_key_id = ? LIMIT 1", key.id());
     }
 }

@@ -19,14 +19,11 @@ public final class PasswordTickets {
     }
 
     public boolean isValid(long userId, String ticketHash, Instant now) {
-        return database.read(handle -> handle.select(
-                        "SELECT 1 FROM password_changes WHERE user_id = ? AND ticket_hash = ? AND expires_at > ?",
-                        userId,
-                        ticketHash,
-                        Database.micros(now))
-                .mapTo(int.class)
-                .findOne()
-                .isPresent());
+        return database.exists(
+                "SELECT 1 FROM password_changes WHERE user_id = ? AND ticket_hash = ? AND expires_at > ?",
+                userId,
+                ticketHash,
+                Database.micros(now));
     }
 
     public void remove(long userId) {

@@ -168,12 +168,9 @@ final class PendingTable {
     }
 
     private boolean isInHistory(Handle handle, LoadedFile file) {
-        return handle.select("""
+        return Database.exists(handle, """
                         SELECT 1 FROM load_history
-                        WHERE table_id = ? AND stage_id = ? AND path = ? AND md5 = ? AND commit_number > ? LIMIT 1""", id, file.stageId(), file.path(), file.md5(), forgetsLoadsUpTo)
-                .mapTo(int.class)
-                .findOne()
-                .isPresent();
+                        WHERE table_id = ? AND stage_id = ? AND path = ? AND md5 = ? AND commit_number > ? LIMIT 1""", id, file.stageId(), file.path(), file.md5(), forgetsLoadsUpTo);
     }
 
     private CommitConflictException loadedMeanwhile(Load load) {

@@ -66,7 +66,8 @@ public final class QueryClaims {
     /// client may then have been told that it failed.
     public void requireOwn(String queryId) {
         if (servers.isShared()
-                && !exists("SELECT 1 FROM queries JOIN servers USING (server_id) WHERE query_id = ?", queryId)) {
+                && !database.exists(
+                        "SELECT 1 FROM queries JOIN servers USING (server_id) WHERE query_id = ?", queryId)) {
             throw lost();
         }
     }
@@ -147,7 +148,7 @@ public final class QueryClaims {
 
     /// Whether a session runs a query on any server, or has since that time.
     public boolean isActive(long sessionId, Instant since) {
-        return exists(
+        return database.exists(
                 "SELECT 1 FROM queries WHERE session_id = ? AND (reply IS NULL OR stored_at >= ?) LIMIT 1",
                 sessionId,
                 Database.micros(since));
@@ -186,10 +187,5 @@ public final class QueryClaims {
     private List<String> ids(String sql, Object... arguments) {
         return database.read(
                 handle -> handle.select(sql, arguments).mapTo(String.class).list());
-    }
-
-    private boolean exists(String sql, Object... arguments) {
-        return database.read(handle ->
-                handle.select(sql, arguments).mapTo(int.class).findOne().isPresent());
     }
 }

@@ -60,19 +60,13 @@ public final class Rewrites {
     }
 
     private static boolean isLocked(Handle handle, CatalogObject table) {
-        return handle.select("SELECT 1 FROM table_locks WHERE table_id = ?", table.id())
-                .mapTo(int.class)
-                .findOne()
-                .isPresent();
+        return Database.exists(handle, "SELECT 1 FROM table_locks WHERE table_id = ?", table.id());
     }
 
     private static boolean isFree(Handle handle, CatalogObject table, String location) {
-        return handle.select("""
+        return Database.exists(handle, """
                         SELECT 1 FROM files JOIN table_partitions USING (file_id)
                         WHERE location = ? AND table_id = ? AND valid_to IS NULL
-                            AND NOT EXISTS (SELECT 1 FROM transactions WHERE snapshot_commit >= valid_from)""", location, table.id())
-                .mapTo(int.class)
-                .findOne()
-                .isPresent();
+                            AND NOT EXISTS (SELECT 1 FROM transactions WHERE snapshot_commit >= valid_from)""", location, table.id());
     }
 }

@@ -65,14 +65,6 @@ public final class Servers {
         return isShared;
     }
 
-    /// Inside a write, the answer holds until that write ends.
-    public boolean isAlive(long serverId) {
-        return database.read(handle -> handle.select("SELECT 1 FROM servers WHERE server_id = ?", serverId)
-                .mapTo(int.class)
-                .findOne()
-                .isPresent());
-    }
-
     /// Whether no other server can have taken this one for dead. It reads nothing, and so answers without the database.
     public boolean holdsLease() {
         return hasRenewedWithin(LEASE);

@@ -60,11 +60,8 @@ public final class Snapshot {
 
     public boolean hasTemporaryObjects(long sessionId) {
         return definitions.get(
-                () -> database.read(handle -> handle.select(
-                                "SELECT 1 FROM objects WHERE session_id = ? AND valid_to IS NULL LIMIT 1", sessionId)
-                        .mapTo(int.class)
-                        .findOne()
-                        .isPresent()),
+                () -> database.exists(
+                        "SELECT 1 FROM objects WHERE session_id = ? AND valid_to IS NULL LIMIT 1", sessionId),
                 "temporary",
                 sessionId);
     }

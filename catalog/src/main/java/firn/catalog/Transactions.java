@@ -145,11 +145,7 @@ public final class Transactions {
     }
 
     public boolean hasCommitted(long id) {
-        return database.read(handle -> handle.select(
-                        "SELECT 1 FROM ended_transactions WHERE transaction_id = ? AND is_committed = 1", id)
-                .mapTo(int.class)
-                .findOne()
-                .isPresent());
+        return database.exists("SELECT 1 FROM ended_transactions WHERE transaction_id = ? AND is_committed = 1", id);
     }
 
     /// The latest that the session has committed or rolled back.

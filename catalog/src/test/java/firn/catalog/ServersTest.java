@@ -41,8 +41,8 @@ class ServersTest {
             assertThat(two.buryLapsed()).containsExactly(one.id());
             assertThat(one.renew(0, false)).isFalse();
             assertThat(one.holdsLease()).isFalse();
-            assertThat(two.isAlive(one.id())).isFalse();
-            assertThat(one.isAlive(two.id())).isTrue();
+            assertThat(two.alive()).extracting(Servers.Server::id).doesNotContain(one.id());
+            assertThat(one.alive()).extracting(Servers.Server::id).contains(two.id());
         }
     }
 }

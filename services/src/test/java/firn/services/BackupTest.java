@@ -26,34 +26,18 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /// Verify, backup and restore, beside running services.
-class BackupTest {
+class BackupTest extends OwnInstallation {
     private static final InstantSource CLOCK = InstantSource.system();
 
-    private Path folder;
-    private LocalServices local;
-    private History history;
-    private ObjectStore store;
     private BackupStore backups;
 
     @BeforeEach
-    void start(@TempDir Path scratch) throws IOException {
-        folder = scratch;
-        local = new LocalServices(Files.createDirectory(folder.resolve("live")));
-        local.services().compactor().stop();
-        history = new History(local);
-        store = local.services().store();
+    void openBackups() {
         backups = new BackupStore(open("backups"));
-    }
-
-    @AfterEach
-    void stop() {
-        local.close();
     }
 
     @Test

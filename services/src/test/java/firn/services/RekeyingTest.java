@@ -9,7 +9,6 @@ import firn.services.history.BackupStore;
 import firn.services.history.Manifest;
 import firn.services.history.Rekeying;
 import firn.services.history.Verification;
-import firn.storage.ObjectStore;
 import firn.storage.StoreLocation;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -20,36 +19,14 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import org.jdbi.v3.core.Jdbi;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /// Keys from their first use to their destruction.
-class RekeyingTest {
+class RekeyingTest extends OwnInstallation {
     private static final Duration PAST_ROTATION = Duration.ofDays(31);
     private static final Duration ALMOST_A_YEAR = Duration.ofDays(365).minusMinutes(20);
     private static final Duration THE_REST = Duration.ofMinutes(21);
     private static final Duration PAST_GRACE = Duration.ofHours(7);
-
-    private Path folder;
-    private LocalServices local;
-    private History history;
-    private ObjectStore store;
-
-    @BeforeEach
-    void start(@TempDir Path scratch) throws IOException {
-        folder = scratch;
-        local = new LocalServices(Files.createDirectory(folder.resolve("live")));
-        local.services().compactor().stop();
-        history = new History(local);
-        store = local.services().store();
-    }
-
-    @AfterEach
-    void stop() {
-        local.close();
-    }
 
     @Test
     void eachTableHasAKeyForThirtyDaysAndTheOldOneIsGoneAYearLater() throws IOException {

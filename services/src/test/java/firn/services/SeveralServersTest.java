@@ -348,7 +348,7 @@ class SeveralServersTest {
                     silent.services().membership()::beat, CompletableFuture.delayedExecutor(3, TimeUnit.SECONDS));
             try (LocalServices fresh = silent.newPeer()) {
                 back.join();
-                assertThat(fresh.services().catalog().servers().isAlive(id)).isTrue();
+                assertThat(isAlive(fresh, id)).isTrue();
             }
         }
     }
@@ -380,7 +380,11 @@ class SeveralServersTest {
         long id = silence(server);
         Client.await(() -> {
             second.services().membership().beat();
-            return !second.services().catalog().servers().isAlive(id);
+            return !isAlive(second, id);
         });
+    }
+
+    private static boolean isAlive(LocalServices witness, long serverId) {
+        return witness.services().catalog().servers().alive().stream().anyMatch(server -> server.id() == serverId);
     }
 }

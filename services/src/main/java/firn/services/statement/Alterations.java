@@ -4,7 +4,6 @@ import firn.catalog.CatalogObject;
 import firn.catalog.Definition;
 import firn.catalog.SessionState;
 import firn.services.reply.Outcome;
-import firn.sql.ErrorCode;
 import firn.sql.Lists;
 import firn.sql.SqlException;
 import firn.sql.tree.Alteration;
@@ -45,7 +44,7 @@ final class Alterations {
         }
         Optional<ObjectKind> found = context.names().find(alter.kind(), name).map(CatalogObject::kind);
         if (found.isEmpty() && alter.ifExists()) {
-            return context.commit(_ -> context.status(StatementContext.EXECUTED));
+            return context.commit(_ -> context.executed());
         }
         boolean isView = found.equals(Optional.of(ObjectKind.VIEW)) && suitsView(alter.alteration());
         return new Alterations(context, alter, isView ? ObjectKind.VIEW : alter.kind(), name).run();
@@ -156,8 +155,7 @@ final class Alterations {
         }
         Outcome outcome = commit(context, (change, object) -> {
             if (change.names().findOwn(kind, newName, object.isTemporary()).isPresent()) {
-                throw Errors.compilation(
-                        ErrorCode.OBJECT_EXISTS, "Object '%s' already exists.".formatted(newName.getLast()));
+                throw Errors.exists(newName.getLast());
             }
             CatalogObject renamed = moved(change, object, change.names().parentId(kind, newName), newName.getLast());
             change.commit().alter(renamed);
@@ -201,7 +199,8 @@ final class Alterations {
     /// What was transient through its container stays so in another.
     private static CatalogObject moved(Change change, CatalogObject object, long parentId, String newName) {
         CatalogObject moved = object.movedTo(parentId, newName);
-        return object.parentId() != parentId && isTransient(change, object)
+        return object.parentId() != parentId
+                        && Located.isTransient(change.commit().snapshot(), object.id())
                 ? withRetention(moved, retention -> new Definition.Retention(false, retention.days()))
                 : moved;
     }
@@ -247,10 +246,7 @@ final class Alterations {
     }
 
     private Optional<Integer> retentionDays(Options options) {
-        boolean isTransient = Located.find(
-                        context.snapshot(), context.names().require(kind, name).id())
-                .orElseThrow()
-                .isTransient();
+        boolean isTransient = context.names().locateExactly(kind, name).isTransient();
         var persistence = isTransient ? Statement.Persistence.TRANSIENT : Statement.Persistence.PERMANENT;
         return Optional.ofNullable(Lifecycle.retention(persistence, options).days());
     }
@@ -281,12 +277,6 @@ final class Alterations {
         return kind == ObjectKind.DATABASE || kind == ObjectKind.SCHEMA || kind == ObjectKind.TABLE;
     }
 
-    private static boolean isTransient(Change change, CatalogObject object) {
-        return Located.find(change.commit().snapshot(), object.id())
-                .orElseThrow()
-                .isTransient();
-    }
-
     private static CatalogObject withRetention(CatalogObject object, UnaryOperator<Definition.Retention> change) {
         Definition definition = object.definition();
         return object.withDefinition(definition.withRetention(change.apply(definition.retention())));
@@ -304,7 +294,7 @@ final class Alterations {
     private Outcome commit(StatementContext through, BiConsumer<Change, CatalogObject> work) {
         return through.commit(change -> {
             work.accept(change, change.names().require(kind, name));
-            return through.status(StatementContext.EXECUTED);
+            return through.executed();
         });
     }
 }

@@ -81,16 +81,12 @@ final class CloneDdl {
             Change change, CatalogObject source, List<String> name, Definition.Retention asked) {
         Snapshot latest = change.commit().snapshot();
         if (asked.failSafe()
-                && isTransient(latest, source.id())
-                && !isTransient(latest, change.names().parentId(source.kind(), name))) {
+                && Located.isTransient(latest, source.id())
+                && !Located.isTransient(latest, change.names().parentId(source.kind(), name))) {
             throw Errors.compilation(
                     ErrorCode.TRANSIENT_CLONED_TO_PERMANENT,
                     "Transient object cannot be cloned to a permanent object.");
         }
-    }
-
-    private static boolean isTransient(Snapshot snapshot, long id) {
-        return Located.find(snapshot, id).filter(Located::isTransient).isPresent();
     }
 
     /// A retention that the source sets for itself today carries over, unless the statement sets another.

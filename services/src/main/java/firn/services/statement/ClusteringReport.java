@@ -60,7 +60,7 @@ final class ClusteringReport {
         }
         if (!(located.object().definition() instanceof Definition.Table definition)
                 || !(context.metadata()
-                                .findRelation(StatementMetadata.objectName(fullName))
+                                .findRelation(PlannerForms.objectName(fullName))
                                 .orElse(null)
                         instanceof TableDefinition found)) {
             throw Errors.notFound(ObjectKind.TABLE, String.join(".", fullName));

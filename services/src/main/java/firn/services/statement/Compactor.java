@@ -224,8 +224,7 @@ public final class Compactor {
 
     private static List<TableColumn> columns(CatalogObject table) {
         return Lists.map(
-                ((Definition.Table) table.definition()).columns(),
-                column -> StatementMetadata.column(table.id(), column));
+                ((Definition.Table) table.definition()).columns(), column -> PlannerForms.column(table.id(), column));
     }
 
     private static QueryPlan readAll(CatalogObject table, List<TableColumn> columns, List<Partition> partitions) {

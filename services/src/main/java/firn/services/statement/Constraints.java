@@ -16,6 +16,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 
 /// Adds constraints to a table's definition. As in Snowflake, checks are enforced and keys are only recorded.
@@ -116,14 +117,19 @@ record Constraints(StatementContext context, List<Constraint> written) {
                                 primary && fieldIds.contains(column.fieldId()) ? column.withNullable(false) : column));
     }
 
-    /// A copy of a table has its foreign keys, and those that refer to the table itself now refer to the copy.
-    static Definition.Table retargeted(Definition.Table table, long fromId, long toId) {
+    /// A copy of a table has its foreign keys, and those that refer to a table that was copied too go to that copy.
+    ///
+    /// @param copyOf gives the id of a table's copy, or else its own
+    static Definition.Table retargeted(Definition.Table table, LongUnaryOperator copyOf) {
         return table.withKeys(Lists.map(table.keys(), key -> {
             Definition.Reference target = key.references();
-            return target == null || target.tableId() != fromId
+            return target == null
                     ? key
                     : new Definition.Key(
-                            key.name(), key.kind(), key.fieldIds(), new Definition.Reference(toId, target.fieldIds()));
+                            key.name(),
+                            key.kind(),
+                            key.fieldIds(),
+                            new Definition.Reference(copyOf.applyAsLong(target.tableId()), target.fieldIds()));
         }));
     }
 
@@ -134,16 +140,10 @@ record Constraints(StatementContext context, List<Constraint> written) {
     }
 
     private Definition.Reference reference(Change change, Constraint constraint, Constraint.References target) {
-        CatalogObject parent = change.names()
-                .require(ObjectKind.TABLE, context.fullName(ObjectKind.TABLE, target.table(), "CREATE TABLE"));
-        change.names()
-                .access()
-                .require(
-                        change.names()
-                                .locate(
-                                        ObjectKind.TABLE,
-                                        context.fullName(ObjectKind.TABLE, target.table(), "CREATE TABLE")),
-                        Privilege.REFERENCES);
+        Located located = change.names()
+                .locateExactly(ObjectKind.TABLE, context.fullName(ObjectKind.TABLE, target.table(), "CREATE TABLE"));
+        change.names().access().require(located, Privilege.REFERENCES);
+        CatalogObject parent = located.object();
         var definition = (Definition.Table) parent.definition();
         List<Integer> fieldIds =
                 target.columns().isEmpty() ? primaryKey(definition) : fieldIds(definition.columns(), target.columns());

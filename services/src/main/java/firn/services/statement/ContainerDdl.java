@@ -21,7 +21,6 @@ final class ContainerDdl {
     }
 
     Outcome create(Statement.CreateDatabase create) {
-        Lifecycle.refuseTemporary(create.position(), create.persistence(), ObjectKind.DATABASE);
         List<String> name = context.fullName(ObjectKind.DATABASE, create.name(), "CREATE DATABASE");
         var options = new Options(context.planner(), create.options());
         var definition = new Definition.Database(
@@ -36,7 +35,6 @@ final class ContainerDdl {
     }
 
     Outcome create(Statement.CreateSchema create) {
-        Lifecycle.refuseTemporary(create.position(), create.persistence(), ObjectKind.SCHEMA);
         List<String> name = context.fullName(ObjectKind.SCHEMA, create.name(), "CREATE SCHEMA");
         refuseReserved(create.name(), name);
         var options = new Options(context.planner(), create.options());

@@ -197,16 +197,7 @@ final class Copier {
 
     /// A reference to something that was cloned too goes to its clone.
     private Definition.Table relinked(Definition.Table table) {
-        return table.withColumns(Lists.map(table.columns(), this::relinked)).withKeys(Lists.map(table.keys(), key -> {
-            Definition.Reference target = key.references();
-            return target == null
-                    ? key
-                    : new Definition.Key(
-                            key.name(),
-                            key.kind(),
-                            key.fieldIds(),
-                            new Definition.Reference(copyOf(target.tableId()), target.fieldIds()));
-        }));
+        return Constraints.retargeted(table.withColumns(Lists.map(table.columns(), this::relinked)), this::copyOf);
     }
 
     private Definition.Column relinked(Definition.Column column) {

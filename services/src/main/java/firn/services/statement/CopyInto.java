@@ -2,7 +2,6 @@ package firn.services.statement;
 
 import firn.catalog.CatalogObject;
 import firn.catalog.CommitConflictException;
-import firn.catalog.Definition;
 import firn.catalog.LoadReport;
 import firn.catalog.PartitionChanges;
 import firn.catalog.StageFile;
@@ -81,8 +80,7 @@ final class CopyInto {
             StagePath.requireWritable(context, context.names(), copy.source(), "COPY");
         }
 
-        TableDefinition definition = StatementMetadata.table(
-                table.id(), StatementMetadata.objectName(name), (Definition.Table) table.definition());
+        TableDefinition definition = PlannerForms.table(table, name);
         LoadPlan plan = context.planner()
                 .planLoad(new LoadRequest(
                         copy.position(),

@@ -1,7 +1,6 @@
 package firn.services.statement;
 
 import firn.catalog.CatalogObject;
-import firn.catalog.Definition;
 import firn.catalog.PartitionChanges;
 import firn.planner.dml.RowAction;
 import firn.planner.dml.RowChanges;
@@ -241,7 +240,7 @@ final class DmlStatements {
     Outcome truncate(Statement.Truncate truncate) {
         List<String> name = context.fullName(ObjectKind.TABLE, truncate.table(), "TRUNCATE");
         if (truncate.ifExists() && context.names().find(ObjectKind.TABLE, name).isEmpty()) {
-            return context.status(StatementContext.EXECUTED);
+            return context.executed();
         }
         context = context.lock(name);
         Target table = target(truncate.table(), "TRUNCATE");
@@ -249,7 +248,7 @@ final class DmlStatements {
         return context.write(writes -> {
             writes.change(table.object(), changes);
             writes.clearLoadHistory(table.object());
-            return context.status(StatementContext.EXECUTED);
+            return context.executed();
         });
     }
 
@@ -260,9 +259,7 @@ final class DmlStatements {
     Target target(ObjectName written, String operation) {
         List<String> name = context.fullName(ObjectKind.TABLE, written, operation);
         CatalogObject table = context.names().require(ObjectKind.TABLE, name);
-        return new Target(
-                table, StatementMetadata.table(table.id(), StatementMetadata.objectName(name), (Definition.Table)
-                        table.definition()));
+        return new Target(table, PlannerForms.table(table, name));
     }
 
     private Set<String> locations(Target table) {

@@ -21,6 +21,10 @@ final class Errors {
         return compilation(code, "%s '%s' does not exist or not authorized.".formatted(title(kind), name));
     }
 
+    static SqlException exists(String name) {
+        return compilation(ErrorCode.OBJECT_EXISTS, "Object '%s' already exists.".formatted(name));
+    }
+
     static SqlException insufficient(Located object) {
         return insufficient(object.kind(), object.name());
     }

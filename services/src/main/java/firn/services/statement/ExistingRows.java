@@ -50,9 +50,9 @@ final class ExistingRows {
                 rules.add(partition -> requireNoNull(partition, column, old.isEmpty()));
             }
         }
-        TableDefinition table = StatementMetadata.table(tableId, StatementMetadata.objectName(name), after);
+        TableDefinition table = PlannerForms.table(tableId, PlannerForms.objectName(name), after);
         for (Definition.Check check : checks) {
-            queries.add(partitions -> requirePassed(partitions, table, StatementMetadata.check(check)));
+            queries.add(partitions -> requirePassed(partitions, table, PlannerForms.check(check)));
         }
     }
 

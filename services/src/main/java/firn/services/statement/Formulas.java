@@ -49,7 +49,7 @@ record Formulas(StatementContext context, List<Definition.Column> columns) {
 
     private List<TableColumn> planned() {
         return columns.stream()
-                .map(column -> StatementMetadata.column(TableDdl.NO_ID, column))
+                .map(column -> PlannerForms.column(TableDdl.NO_ID, column))
                 .toList();
     }
 }

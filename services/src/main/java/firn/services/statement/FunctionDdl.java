@@ -28,7 +28,7 @@ record FunctionDdl(StatementContext context) {
                 create.traits().stream().sorted().toList());
         context.plannerInside(name)
                 .check(
-                        StatementMetadata.function(StatementMetadata.objectName(name), function, Custody.DRAFT),
+                        PlannerForms.function(PlannerForms.objectName(name), function, Custody.DRAFT),
                         create.bodyPosition());
         var draft =
                 new Draft(ObjectKind.FUNCTION, signed(name, function), create.ifExists(), create.comment(), function);

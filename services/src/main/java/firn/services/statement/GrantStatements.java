@@ -174,7 +174,7 @@ final class GrantStatements {
                             change.commit().snapshot().time()));
                 }
             }
-            return context.status(StatementContext.EXECUTED);
+            return context.executed();
         });
     }
 
@@ -187,7 +187,7 @@ final class GrantStatements {
                         .forEach(held -> remove(held, name.position()));
             }
             requireAdministrator(context, change);
-            return context.status(StatementContext.EXECUTED);
+            return context.executed();
         });
     }
 

@@ -10,7 +10,6 @@ import firn.catalog.StageFiles;
 import firn.services.reply.Outcome;
 import firn.sql.ErrorCode;
 import firn.sql.Position;
-import firn.sql.SqlException;
 import firn.sql.tree.ObjectKind;
 import firn.sql.tree.Statement;
 import firn.sql.tree.Statement.IfExists;
@@ -149,7 +148,7 @@ final class Lifecycle {
                 || draft.kind() == ObjectKind.NETWORK_POLICY) {
             complete.accept(change, changed);
         }
-        return context.status(StatementContext.EXECUTED);
+        return context.executed();
     }
 
     /// Whether IF NOT EXISTS leaves nothing to do. Throws if the name is taken and is not to be replaced.
@@ -164,7 +163,7 @@ final class Lifecycle {
                     ErrorCode.OBJECT_EXISTS, "Object '%s' already exists as %s".formatted(name, holder.get()));
         }
         if (draft.ifExists() == IfExists.FAIL) {
-            throw Errors.compilation(ErrorCode.OBJECT_EXISTS, "Object '%s' already exists.".formatted(name));
+            throw Errors.exists(name);
         }
         return draft.ifExists() == IfExists.SKIP;
     }
@@ -210,12 +209,6 @@ final class Lifecycle {
                                     .formatted(table.name(), foreign.parent().name()));
                 }
             }
-        }
-    }
-
-    static void refuseTemporary(Position position, Persistence persistence, ObjectKind kind) {
-        if (persistence == Persistence.TEMPORARY) {
-            throw SqlException.unsupported(position, "TEMPORARY " + kind);
         }
     }
 

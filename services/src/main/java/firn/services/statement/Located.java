@@ -25,6 +25,11 @@ record Located(CatalogObject object, @Nullable Located parent) {
                         : find(snapshot, object.parentId()).map(parent -> new Located(object, parent)));
     }
 
+    /// False for an account, and for what was dropped.
+    static boolean isTransient(Snapshot snapshot, long id) {
+        return find(snapshot, id).filter(found -> found.isTransient()).isPresent();
+    }
+
     ObjectKind kind() {
         return object.kind();
     }

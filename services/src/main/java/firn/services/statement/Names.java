@@ -188,12 +188,17 @@ final class Names {
                 : lookUp(kind, name);
     }
 
-    CatalogObject require(ObjectKind kind, List<String> name) {
-        CatalogObject object = locate(kind, name).object();
-        if (object.kind() != kind) {
-            throw Errors.wrongKind(object.kind(), kind);
+    /// As [#locate], but a table does not do for a view, nor a view for a table.
+    Located locateExactly(ObjectKind kind, List<String> name) {
+        Located found = locate(kind, name);
+        if (found.kind() != kind) {
+            throw Errors.wrongKind(found.kind(), kind);
         }
-        return object;
+        return found;
+    }
+
+    CatalogObject require(ObjectKind kind, List<String> name) {
+        return locateExactly(kind, name).object();
     }
 
     /// Without a function's argument types.

@@ -63,7 +63,7 @@ record NetworkPolicyDdl(StatementContext context) {
                     .alter(old.withDefinition(lists.apply(of(old)))
                             .withComment(comment.isPresent() ? text : old.comment()));
             requireStillAdmitted(change);
-            return context.status(StatementContext.EXECUTED);
+            return context.executed();
         });
     }
 
@@ -85,7 +85,7 @@ record NetworkPolicyDdl(StatementContext context) {
             change.commit()
                     .alter(account.withDefinition(
                             ((Definition.Account) account.definition()).withNetworkPolicy(policyId.orElse(null))));
-            return context.status(StatementContext.EXECUTED);
+            return context.executed();
         });
     }
 

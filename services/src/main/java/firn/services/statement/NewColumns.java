@@ -66,7 +66,7 @@ record NewColumns(StatementContext context, List<String> tableName) {
 
     /// To look at, and not to draw from: an identity column's counter is that of no table.
     Expression bindDefault(Column column) {
-        return context.plannerInside(tableName).bindDefault(StatementMetadata.column(TableDdl.NO_ID, column));
+        return context.plannerInside(tableName).bindDefault(PlannerForms.column(TableDdl.NO_ID, column));
     }
 
     /// A name is completed from the session, and failing that from the table's own.

@@ -152,9 +152,7 @@ record PastLoads(StatementContext context) {
     }
 
     private LoadPlan plan(Located table, LoadReport report, FileFormat format, Position position) {
-        TableDefinition definition = StatementMetadata.table(
-                table.object().id(), StatementMetadata.objectName(table.fullName()), (Definition.Table)
-                        table.object().definition());
+        TableDefinition definition = PlannerForms.table(table.object(), table.fullName());
         return context.planner()
                 .planLoad(new LoadRequest(
                         position,

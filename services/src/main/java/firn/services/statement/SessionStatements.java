@@ -107,7 +107,7 @@ final class SessionStatements {
     Outcome change(UnaryOperator<SessionState> change) {
         return context.commit(_ -> {
             context.changeSession(change);
-            return context.status(StatementContext.EXECUTED);
+            return context.executed();
         });
     }
 

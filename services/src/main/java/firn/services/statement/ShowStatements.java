@@ -36,8 +36,8 @@ final class ShowStatements {
             case UNIQUE_KEYS -> KeyListings.own(context, scope.relations(), Definition.KeyKind.UNIQUE);
             case IMPORTED_KEYS -> KeyListings.imported(context, scope.relations());
             case EXPORTED_KEYS -> KeyListings.exported(context, scope.relations());
-            case LOCKS -> context.transactions().showLocks(context, show);
-            case TRANSACTIONS -> context.transactions().showTransactions(context, show);
+            case LOCKS -> new TransactionStatements(context).showLocks(show);
+            case TRANSACTIONS -> new TransactionStatements(context).showTransactions(show);
             case VARIABLES -> new VariableStatements(context).show(show);
             case FUNCTIONS, USER_FUNCTIONS -> FunctionListings.show(context, show, scope.inSchemas(Namespace.FUNCTION));
             case PROCEDURES, USER_PROCEDURES -> FunctionListings.procedures(context);

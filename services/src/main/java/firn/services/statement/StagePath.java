@@ -83,9 +83,9 @@ record StagePath(Stage stage, String path) {
             StatementContext context, Names names, StageLocation.Path written, String operation, Privilege privilege) {
         ObjectKind kind = written.kind() == StageLocation.Kind.TABLE ? ObjectKind.TABLE : ObjectKind.STAGE;
         List<String> name = context.fullName(kind, Objects.requireNonNull(written.name()), operation);
+        Located located = names.locateExactly(kind, name);
         boolean isExternal =
-                names.require(kind, name).definition() instanceof Definition.Stage stage && stage.external() != null;
-        Located located = names.locate(kind, name);
+                located.object().definition() instanceof Definition.Stage stage && stage.external() != null;
         names.access()
                 .require(
                         located,

@@ -19,7 +19,6 @@ import firn.services.reply.Outcome;
 import firn.services.reply.StatementType;
 import firn.services.reply.StoredOutcome;
 import firn.services.transaction.StatementScope;
-import firn.sql.Lists;
 import firn.sql.Settings;
 import firn.sql.tree.ObjectKind;
 import firn.sql.tree.ObjectName;
@@ -31,17 +30,14 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// All that a handler works with: the statement's snapshot and session, its planner, and its one commit.
 final class StatementContext {
     static final String EXECUTED = "Statement executed successfully.";
-    static final List<ResultColumn> STATUS = List.of(ResultColumn.of("status", DataType.TEXT));
+    private static final List<ResultColumn> STATUS = List.of(ResultColumn.of("status", DataType.TEXT));
 
     private final Environment environment;
     private final Invocation invocation;
@@ -207,7 +203,7 @@ final class StatementContext {
 
     /// Plans as a stored definition is planned: in its object's schema, and with no bind variables.
     Planner plannerInside(List<String> name) {
-        SessionContext inside = sessionContext.inSchemaOf(StatementMetadata.objectName(name));
+        SessionContext inside = sessionContext.inSchemaOf(PlannerForms.objectName(name));
         return new Planner(metadata, evaluator(), inside, Bindings.NONE);
     }
 
@@ -222,10 +218,6 @@ final class StatementContext {
 
     StatementScope scope() {
         return invocation.scope();
-    }
-
-    TransactionStatements transactions() {
-        return new TransactionStatements(environment, invocation, sessionRights());
     }
 
     OtherQueries others() {
@@ -347,29 +339,9 @@ final class StatementContext {
         return result(Results.of(columns, describing() ? List.of() : rows));
     }
 
-    /// Commits work whose reply is one row of texts with secrets among them. What is stored has NULL in their place.
-    ///
-    /// @param work gives the row, or nothing if it had nothing to do
-    Outcome commitDisclosing(
-            List<String> names, Set<String> secretNames, Function<Change, Optional<List<String>>> work) {
-        List<ResultColumn> columns = Lists.map(names, name -> ResultColumn.of(name, DataType.TEXT));
-        // Drivers hand over no rows for DDL.
-        Function<List<Value>, Outcome> reply = row -> new Outcome.Rows(
-                StatementType.SHOW,
-                Results.of(columns, List.of(row)),
-                invocation.parsed().bindCount(),
-                false,
-                List.of(),
-                Clearances.of(this));
-        return commit(change -> work.apply(change)
-                .map(row -> {
-                    others().discloseOnce(queryId(), reply.apply(Lists.<String, Value>map(row, Value::of)));
-                    return reply.apply(IntStream.range(0, row.size())
-                            .<Value>mapToObj(index ->
-                                    secretNames.contains(names.get(index)) ? Value.NULL : Value.of(row.get(index)))
-                            .toList());
-                })
-                .orElseGet(() -> status(EXECUTED)));
+    /// The reply of a statement that has nothing more to say.
+    Outcome executed() {
+        return status(EXECUTED);
     }
 
     Outcome status(String message) {

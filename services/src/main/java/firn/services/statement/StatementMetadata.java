@@ -17,8 +17,6 @@ import firn.planner.table.Partition;
 import firn.planner.table.PastPoint;
 import firn.planner.table.RelationDefinition;
 import firn.planner.table.SequenceUse;
-import firn.planner.table.TableCheck;
-import firn.planner.table.TableColumn;
 import firn.planner.table.TableDefinition;
 import firn.planner.table.ViewDefinition;
 import firn.services.access.Rights;
@@ -32,7 +30,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /// Answers the planner from one snapshot and with one set of rights, and remembers what it was asked.
@@ -176,7 +173,7 @@ final class StatementMetadata implements Metadata {
                 _ -> context.names().hasSchema(List.of(name.database(), name.schema()))
                         ? Lists.map(
                                 context.names().overloads(parts(name)),
-                                overload -> function(
+                                overload -> PlannerForms.function(
                                         name,
                                         (Definition.Function) whole(read(overload, Privilege.USAGE)),
                                         custody(overload)))
@@ -198,47 +195,6 @@ final class StatementMetadata implements Metadata {
                                 .map(TableDefinition.class::cast),
                         insides.values().stream().flatMap(inside -> inside.metadata().tables().stream()))
                 .toList();
-    }
-
-    static FunctionDefinition function(ObjectName name, Definition.Function function, Custody custody) {
-        Function<Definition.Parameter, FunctionDefinition.Slot> slot =
-                parameter -> new FunctionDefinition.Slot(parameter.name(), parameter.type(), parameter.defaultText());
-        return new FunctionDefinition(
-                name,
-                Lists.map(function.parameters(), slot),
-                function.returnType(),
-                Lists.map(function.columns(), slot),
-                function.body(),
-                custody);
-    }
-
-    static ObjectName objectName(List<String> name) {
-        return new ObjectName(name.get(0), name.get(1), name.get(2));
-    }
-
-    static TableDefinition table(long id, ObjectName name, Definition.Table table) {
-        return new TableDefinition(
-                id,
-                name,
-                Lists.map(table.columns(), column -> column(id, column)),
-                Lists.map(table.checks(), StatementMetadata::check));
-    }
-
-    static TableCheck check(Definition.Check check) {
-        return new TableCheck(check.name(), check.condition().text());
-    }
-
-    static TableColumn column(long tableId, Definition.Column column) {
-        Definition.Sequence identity = column.identity();
-        return new TableColumn(
-                column.fieldId(),
-                column.name(),
-                column.type(),
-                column.nullable(),
-                column.defaultText(),
-                Lists.map(column.sequencesUsed(), use -> new SequenceUse(use.name(), use.sequenceId(), tableId)),
-                identity == null ? null : identity.counter(tableId, column.fieldId()),
-                Objects.requireNonNullElse(column.backfill(), Value.NULL));
     }
 
     private Located read(Located object, Privilege privilege) {
@@ -285,6 +241,6 @@ final class StatementMetadata implements Metadata {
             return new ViewDefinition(
                     name, view.queryText(), Lists.map(view.columns(), Definition.Column::name), custody(located));
         }
-        return table(object.id(), name, (Definition.Table) object.definition());
+        return PlannerForms.table(object.id(), name, (Definition.Table) object.definition());
     }
 }

@@ -141,7 +141,7 @@ record StatementSession(StatementContext context, Invocation invocation)
 
     @Override
     public boolean abortTransaction(long id) {
-        return !context.describing() && context.transactions().abort(id);
+        return !context.describing() && new TransactionStatements(context).abort(id);
     }
 
     @Override

@@ -111,9 +111,9 @@ public final class Statements {
             case Statement.Use use -> act(context, () -> new SessionStatements(context).use(use));
             case Statement.SetParameters set -> act(context, () -> new SessionStatements(context).set(set));
             case Statement.UnsetParameters unset -> act(context, () -> new SessionStatements(context).unset(unset));
-            case Statement.Begin begin -> act(context, () -> context.scope().begin(begin.name(), executed(context)));
-            case Statement.Commit _ -> act(context, () -> context.scope().commitTransaction(executed(context)));
-            case Statement.Rollback _ -> act(context, () -> context.scope().rollBack(executed(context)));
+            case Statement.Begin begin -> act(context, () -> context.scope().begin(begin.name(), context.executed()));
+            case Statement.Commit _ -> act(context, () -> context.scope().commitTransaction(context.executed()));
+            case Statement.Rollback _ -> act(context, () -> context.scope().rollBack(context.executed()));
         };
     }
 
@@ -146,10 +146,6 @@ public final class Statements {
         return statement instanceof Statement.Insert insert
                 && insert.source().body() instanceof QueryBody.Values values
                 && values.rows().size() == 1;
-    }
-
-    private static Outcome executed(StatementContext context) {
-        return context.status(StatementContext.EXECUTED);
     }
 
     /// For a statement whose reply is known without running it.

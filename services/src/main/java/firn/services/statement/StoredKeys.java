@@ -34,7 +34,7 @@ final class StoredKeys {
                 Settings.DEFAULTS);
         return new Planner(absent(Metadata.class), evaluator, session, Bindings.NONE)
                 .bindKey(
-                        StatementMetadata.table(table.id(), new ObjectName("", "", table.name()), definition),
+                        PlannerForms.table(table.id(), new ObjectName("", "", table.name()), definition),
                         Formulas.parsed(definition.clusterBy()));
     }
 

@@ -142,6 +142,6 @@ final class TableAlteration {
         change.commit().alter(changed);
         constraints.addForeign(change, changed);
         keys.cascade(change);
-        return context.status(StatementContext.EXECUTED);
+        return context.executed();
     }
 }

@@ -28,8 +28,7 @@ record TableArguments(StatementContext context, StagedData.TableFunction functio
                 ? word.name()
                 : SqlParser.of(context.settings()).objectName(options.text(table));
         List<String> fullName = context.fullName(ObjectKind.TABLE, name, function.name());
-        context.names().require(ObjectKind.TABLE, fullName);
-        return context.names().locate(ObjectKind.TABLE, fullName);
+        return context.names().locateExactly(ObjectKind.TABLE, fullName);
     }
 
     Instant time(Option option) {

@@ -81,7 +81,7 @@ final class TableDdl {
             return context.commit(_ -> lifecycle.skipped(draft));
         }
 
-        TableDefinition table = StatementMetadata.table(NO_ID, StatementMetadata.objectName(name), definition);
+        TableDefinition table = PlannerForms.table(NO_ID, PlannerForms.objectName(name), definition);
         boolean converts = !create.columns().isEmpty() || !create.constraints().isEmpty();
         QueryPlan rows = converts ? context.planner().planInsert(table, List.of(), query) : plan;
         return new RowStatements(context)
@@ -121,7 +121,8 @@ final class TableDdl {
                         draft.copyingGrants(properties.copiesGrants(), source.id()),
                         (change, made) -> change.commit()
                                 .alter(made.withDefinition(Constraints.retargeted(
-                                        (Definition.Table) made.definition(), source.id(), made.id()))));
+                                        (Definition.Table) made.definition(),
+                                        id -> id == source.id() ? made.id() : id))));
     }
 
     private Properties properties(Statement.Persistence persistence, List<Option> written) {

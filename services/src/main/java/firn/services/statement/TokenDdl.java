@@ -58,7 +58,7 @@ record TokenDdl(StatementContext context, List<String> userName) {
         takeBypass(options);
         options.refuseRest();
         String secret = Tokens.newAccessToken();
-        return context.commitDisclosing(List.of("token_name", SECRET), Set.of(SECRET), change -> {
+        return new Disclosure(context, List.of("token_name", SECRET), Set.of(SECRET)).commit(change -> {
             CatalogObject user = user(change);
             if (add.ifNotExists() && find(change, add.name().text()).isPresent()) {
                 return Optional.empty();
@@ -100,22 +100,23 @@ record TokenDdl(StatementContext context, List<String> userName) {
                 .orElse(DEFAULT_OVERLAP_HOURS);
         options.refuseRest();
         String secret = Tokens.newAccessToken();
-        return context.commitDisclosing(
-                List.of("token_name", SECRET, "rotated_token_name"),
-                Set.of(SECRET),
-                change -> require(change, rotate.name(), rotate.ifExists()).map(old -> {
-                    requireNotRotated(old, rotate.name());
-                    Instant now = now();
-                    Instant end = Collections.min(List.of(old.expiresAt(), now.plus(Duration.ofHours(hours))));
-                    String oldName = old.name() + "_ROTATED_"
-                            + change.commit().snapshot().time().toEpochMilli();
-                    requireFree(change, oldName);
-                    tokens().put(old.retired(oldName, end));
-                    tokens().put(old.successor(
-                            Tokens.hash(secret), now, context.session().user().name()));
-                    requireFewEnough(old.userId());
-                    return List.of(old.name(), secret, oldName);
-                }));
+        return new Disclosure(context, List.of("token_name", SECRET, "rotated_token_name"), Set.of(SECRET))
+                .commit(change -> require(change, rotate.name(), rotate.ifExists())
+                        .map(old -> {
+                            requireNotRotated(old, rotate.name());
+                            Instant now = now();
+                            Instant end = Collections.min(List.of(old.expiresAt(), now.plus(Duration.ofHours(hours))));
+                            String oldName = old.name() + "_ROTATED_"
+                                    + change.commit().snapshot().time().toEpochMilli();
+                            requireFree(change, oldName);
+                            tokens().put(old.retired(oldName, end));
+                            tokens().put(old.successor(
+                                    Tokens.hash(secret),
+                                    now,
+                                    context.session().user().name()));
+                            requireFewEnough(old.userId());
+                            return List.of(old.name(), secret, oldName);
+                        }));
     }
 
     private Outcome modify(Alteration.ModifyToken modify) {
@@ -127,7 +128,7 @@ record TokenDdl(StatementContext context, List<String> userName) {
                 requireNotRotated(token, modify.name());
                 tokens().put(edit.apply(change, token));
             });
-            return context.status(StatementContext.EXECUTED);
+            return context.executed();
         });
     }
 

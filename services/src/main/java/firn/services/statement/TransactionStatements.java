@@ -3,7 +3,6 @@ package firn.services.statement;
 import firn.catalog.Locks;
 import firn.catalog.Transaction;
 import firn.catalog.User;
-import firn.services.access.Rights;
 import firn.services.access.SystemRole;
 import firn.services.reply.Outcome;
 import firn.sql.SqlException;
@@ -18,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// SHOW TRANSACTIONS, SHOW LOCKS, and aborting one.
-final class TransactionStatements {
+record TransactionStatements(StatementContext context) {
 
     private static final Listing<Transaction> TRANSACTIONS = new Listing<Transaction>()
             .number("id", Transaction::id)
@@ -38,28 +37,18 @@ final class TransactionStatements {
             .timestampAfter("status", "acquired_on", lock -> Optional.ofNullable(lock.acquiredAt()))
             .text("query_id", lock -> lock.claim().queryId());
 
-    private final Environment environment;
-    private final Invocation invocation;
-    private final Rights rights;
-
     private record Lock(
             Locks.Claim claim, Transaction owner, @Nullable Instant acquiredAt) {}
 
-    TransactionStatements(Environment environment, Invocation invocation, Rights rights) {
-        this.rights = rights;
-        this.environment = environment;
-        this.invocation = invocation;
-    }
-
-    Outcome showTransactions(StatementContext context, Statement.Show show) {
+    Outcome showTransactions(Statement.Show show) {
         return TRANSACTIONS.of(context, ShowFilter.apply(show, visible(show), Transaction::name));
     }
 
-    Outcome showLocks(StatementContext context, Statement.Show show) {
-        List<Lock> locks = environment.catalog().atomically(() -> {
+    Outcome showLocks(Statement.Show show) {
+        List<Lock> locks = context.catalog().atomically(() -> {
             Map<Long, Transaction> owners =
                     visible(show).stream().collect(Collectors.toMap(Transaction::id, Function.identity()));
-            Locks all = environment.catalog().locks();
+            Locks all = context.catalog().locks();
             return Stream.concat(
                             all.held().stream().flatMap(held -> lock(owners, held.claim(), held.acquiredAt())),
                             all.waiting().stream().flatMap(claim -> lock(owners, claim, null)))
@@ -74,7 +63,7 @@ final class TransactionStatements {
 
     /// False if the user may manage no such running transaction.
     boolean abort(long id) {
-        var transactions = environment.catalog().transactions();
+        var transactions = context.catalog().transactions();
         return transactions.find(id).filter(found -> mayManage(found, true)).isPresent()
                 && transactions.abort(id, "SYSTEM$ABORT_TRANSACTION aborted it");
     }
@@ -86,20 +75,20 @@ final class TransactionStatements {
             throw SqlException.unsupported(
                     scope.position(), "SHOW %s in anything but the account".formatted(show.kind()));
         }
-        return environment.catalog().transactions().running().stream()
+        return context.catalog().transactions().running().stream()
                 .filter(transaction -> mayManage(transaction, inAccount))
                 .toList();
     }
 
     private boolean mayManage(Transaction transaction, boolean wholeAccount) {
-        User user = invocation.session().user();
+        User user = context.session().user();
         return (wholeAccount && isAdministrator())
                 ? transaction.user().accountId() == user.accountId()
                 : transaction.user().id() == user.id();
     }
 
     private boolean isAdministrator() {
-        return rights.includes(SystemRole.ACCOUNTADMIN);
+        return context.sessionRights().includes(SystemRole.ACCOUNTADMIN);
     }
 
     private static Stream<Lock> lock(Map<Long, Transaction> owners, Locks.Claim claim, @Nullable Instant acquiredAt) {

@@ -45,7 +45,7 @@ final class Undrop {
                     .map(Dropped::object);
             boolean temporary = latest.filter(CatalogObject::isTemporary).isPresent();
             if (change.names().findOwn(kind, fullName, temporary).isPresent()) {
-                throw Errors.compilation(ErrorCode.OBJECT_EXISTS, "Object '%s' already exists.".formatted(name));
+                throw Errors.exists(name);
             }
             if (!temporary && latest.isPresent() && kind == ObjectKind.TABLE) {
                 change.names()

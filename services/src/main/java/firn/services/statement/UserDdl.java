@@ -47,7 +47,7 @@ record UserDdl(StatementContext context) {
                     .withDefinition(edit.applyTo((Definition.User) old.definition(), old.name()));
             change.commit().alter(changed);
             edit.finish(change, changed);
-            return context.status(StatementContext.EXECUTED);
+            return context.executed();
         });
         shutOutIfDisabled(name);
         return outcome;
@@ -62,7 +62,7 @@ record UserDdl(StatementContext context) {
                 context.others()
                         .cancelAllOfUser(
                                 context.names().require(ObjectKind.USER, name).id());
-                yield context.remember(context.status(StatementContext.EXECUTED));
+                yield context.remember(context.executed());
             }
         };
     }
@@ -84,7 +84,7 @@ record UserDdl(StatementContext context) {
 
     private Outcome enroll(List<String> name) {
         Totp totp = Totp.random();
-        return context.commitDisclosing(List.of("name", "secret", "url"), Set.of("secret", "url"), change -> {
+        return new Disclosure(context, List.of("name", "secret", "url"), Set.of("secret", "url")).commit(change -> {
             CatalogObject user = change.names().require(ObjectKind.USER, name);
             if (!((Definition.User) user.definition()).takesSecondFactor()) {
                 throw Errors.compilation(
@@ -109,7 +109,7 @@ record UserDdl(StatementContext context) {
                         "MFA method '%s' does not exist.".formatted(method.text()));
             }
             context.catalog().secondFactors().remove(userId);
-            return context.status(StatementContext.EXECUTED);
+            return context.executed();
         });
     }
 }

@@ -33,7 +33,7 @@ final class ViewDdl {
         if ((create.ifExists() == Statement.IfExists.REPLACE
                         || create.ifExists() == Statement.IfExists.ALTER
                         || create.persistence() == Statement.Persistence.TEMPORARY)
-                && context.metadata().wasRead(StatementMetadata.objectName(name))) {
+                && context.metadata().wasRead(PlannerForms.objectName(name))) {
             throw SqlException.compilation(
                     ErrorCode.CANNOT_PERFORM_OPERATION,
                     create.query().position(),

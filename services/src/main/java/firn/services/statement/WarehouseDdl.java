@@ -97,7 +97,7 @@ final class WarehouseDdl {
             CatalogObject changed = comment.apply(old.withDefinition(edit.apply(settings(old))));
             change.commit().alter(changed);
             altered(old, changed);
-            return context.status(StatementContext.EXECUTED);
+            return context.executed();
         });
     }
 
@@ -122,7 +122,7 @@ final class WarehouseDdl {
                     "Invalid state. Warehouse '%s' cannot be resumed since it is not suspended."
                             .formatted(warehouse.name()));
         }
-        return context.remember(context.status(StatementContext.EXECUTED));
+        return context.remember(context.executed());
     }
 
     /// To be called after the commit, like [#dropped].
