@@ -2,7 +2,7 @@ package firn.services;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import firn.services.statement.Compactor;
+import firn.services.compaction.Compactor;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

@@ -3,7 +3,7 @@ package firn.services;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import firn.catalog.Catalog;
-import firn.services.statement.Compactor;
+import firn.services.compaction.Compactor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Decides what some [Rights] see of an object and may do to it, given the way by which it was reached. Inside a
 /// database that is made from a share, the share's grants count in place of the roles'.
-final class Access {
+public final class Access {
     private final Grants grants;
     private final Snapshot snapshot;
     private final Rights rights;
@@ -55,7 +55,7 @@ final class Access {
         return new Access(snapshot, rights, userId, true, reachedBy);
     }
 
-    Access primary() {
+    public Access primary() {
         return new Access(snapshot, rights.primary(), userId, manager, reachedBy);
     }
 
@@ -73,17 +73,17 @@ final class Access {
                 share);
     }
 
-    Rights rights() {
+    public Rights rights() {
         return rights;
     }
 
     /// Whether this is the inside of what another account shares.
-    boolean isForeign() {
+    public boolean isForeign() {
         return reachedBy != null;
     }
 
     /// The object as it may be shown, if at all. A secure one that is another role's comes without its SQL.
-    Optional<Located> show(Located located) {
+    public Optional<Located> show(Located located) {
         if (!sees(located)) {
             return Optional.empty();
         }
@@ -94,11 +94,11 @@ final class Access {
                         : located);
     }
 
-    boolean conceals(Located located) {
+    public boolean conceals(Located located) {
         return located.object().definition().secure() && !has(located, Privilege.OWNERSHIP);
     }
 
-    boolean has(Located located, Privilege privilege) {
+    public boolean has(Located located, Privilege privilege) {
         CatalogObject object = located.object();
         if (located.isBuiltIn()) {
             return privilege == Privilege.SELECT;
@@ -120,7 +120,7 @@ final class Access {
         };
     }
 
-    void require(Located located, Privilege privilege) {
+    public void require(Located located, Privilege privilege) {
         if (!has(located, privilege)) {
             throw Errors.insufficient(located);
         }
@@ -128,13 +128,13 @@ final class Access {
 
     /// Whether the roles decide all grants on an object: as its owner, as the owner of its managed schema, or as
     /// managers.
-    boolean controls(Located located) {
+    public boolean controls(Located located) {
         Located decider = located.isInManagedSchema() ? Objects.requireNonNull(located.parent()) : located;
         return (located.kind() != ObjectKind.ACCOUNT && has(decider, Privilege.OWNERSHIP)) || managesGrants(located);
     }
 
     /// Whether MANAGE GRANTS is held on the account, the object or a container of it.
-    boolean managesGrants(Located located) {
+    public boolean managesGrants(Located located) {
         Located parent = located.parent();
         return !located.isShared()
                 && !located.isBuiltIn()
@@ -151,7 +151,7 @@ final class Access {
     }
 
     /// The database that a share offers.
-    Optional<CatalogObject> offeredBy(CatalogObject share) {
+    public Optional<CatalogObject> offeredBy(CatalogObject share) {
         return grants.to(share.id()).stream()
                 .filter(grant -> grant.privilege() == Privilege.USAGE)
                 .flatMap(grant -> snapshot.find(grant.objectId()).stream())
@@ -159,7 +159,7 @@ final class Access {
                 .findFirst();
     }
 
-    boolean mayImport(CatalogObject share) {
+    public boolean mayImport(CatalogObject share) {
         return snapshot.isLive(share.id())
                 && grants.on(share.id()).stream()
                         .anyMatch(grant ->

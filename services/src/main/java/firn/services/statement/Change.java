@@ -5,4 +5,4 @@ import firn.catalog.Commit;
 /// A statement's commit.
 ///
 /// @param names as the commit sees them, which may be later than the statement's snapshot
-record Change(Commit commit, Names names) {}
+public record Change(Commit commit, Names names) {}

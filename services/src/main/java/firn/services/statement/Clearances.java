@@ -9,10 +9,10 @@ import firn.sql.SqlException;
 import java.util.Optional;
 
 /// Keeps an earlier result from a session that could no longer get it.
-final class Clearances {
+public final class Clearances {
     private Clearances() {}
 
-    static Clearance of(StatementContext context) {
+    public static Clearance of(StatementContext context) {
         return new Clearance(
                 context.sessionRights().active().stream()
                         .map(Owner::id)

@@ -2,6 +2,7 @@ package firn.services.statement;
 
 import firn.catalog.Catalog;
 import firn.services.audit.Journal;
+import firn.services.compaction.ClusteringState;
 import firn.services.compute.WarehouseManager;
 import firn.services.transaction.TransactionManager;
 import firn.storage.ExternalAccess;

@@ -7,52 +7,52 @@ import firn.sql.tree.ObjectKind;
 import java.util.Locale;
 
 /// Snowflake's messages about objects. Tools match on their words.
-final class Errors {
+public final class Errors {
     private Errors() {}
 
-    static SqlException compilation(ErrorCode code, String detail) {
+    public static SqlException compilation(ErrorCode code, String detail) {
         return new SqlException(code, "SQL compilation error:\n" + detail);
     }
 
-    static SqlException notFound(ObjectKind kind, Object name) {
+    public static SqlException notFound(ObjectKind kind, Object name) {
         ErrorCode code = kind == ObjectKind.TABLE || kind == ObjectKind.VIEW
                 ? ErrorCode.OBJECT_NOT_FOUND
                 : ErrorCode.CONTAINER_NOT_FOUND;
         return compilation(code, "%s '%s' does not exist or not authorized.".formatted(title(kind), name));
     }
 
-    static SqlException exists(String name) {
+    public static SqlException exists(String name) {
         return compilation(ErrorCode.OBJECT_EXISTS, "Object '%s' already exists.".formatted(name));
     }
 
-    static SqlException insufficient(Located object) {
+    public static SqlException insufficient(Located object) {
         return insufficient(object.kind(), object.name());
     }
 
-    static SqlException insufficient(ObjectKind kind, String name) {
+    public static SqlException insufficient(ObjectKind kind, String name) {
         return new SqlException(
                 ErrorCode.INSUFFICIENT_PRIVILEGES,
                 "SQL access control error:\nInsufficient privileges to operate on %s '%s'."
                         .formatted(kind.words().toLowerCase(Locale.ROOT), name));
     }
 
-    static SqlException noWarehouse() {
+    public static SqlException noWarehouse() {
         return new SqlException(
                 ErrorCode.NO_ACTIVE_WAREHOUSE,
                 "No active warehouse selected in the current session.  Select an active warehouse with the"
                         + " 'use warehouse' command.");
     }
 
-    static SqlException cannotPerform() {
+    public static SqlException cannotPerform() {
         return compilation(
                 ErrorCode.CANNOT_PERFORM_OPERATION, "Object does not exist, or operation cannot be performed.");
     }
 
-    static SqlException refused(Position position, String why) {
+    public static SqlException refused(Position position, String why) {
         return SqlException.compilation(ErrorCode.CANNOT_PERFORM_OPERATION, position, why);
     }
 
-    static SqlException wrongKind(ObjectKind found, ObjectKind wanted) {
+    public static SqlException wrongKind(ObjectKind found, ObjectKind wanted) {
         return new SqlException(
                 ErrorCode.WRONG_OBJECT_TYPE,
                 "SQL compilation error: Object found is of type '%s', not specified type '%s'."
@@ -60,7 +60,7 @@ final class Errors {
     }
 
     /// Such as `Table`.
-    static String title(Enum<?> kind) {
+    public static String title(Enum<?> kind) {
         return kind.name().charAt(0)
                 + kind.name().substring(1).toLowerCase(Locale.ROOT).replace('_', ' ');
     }

@@ -3,6 +3,7 @@ package firn.services.statement;
 import firn.catalog.Catalog;
 import firn.catalog.Session;
 import firn.catalog.SessionState;
+import firn.services.statement.ddl.ContainerDdl;
 import firn.sql.tree.ObjectKind;
 import java.util.List;
 import java.util.Optional;

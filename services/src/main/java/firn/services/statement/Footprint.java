@@ -27,15 +27,17 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// The objects that a statement reads and changes, as ACCESS_HISTORY shows them, and how much it scans.
-final class Footprint {
+public final class Footprint {
     private final Map<Map<String, Variant>, Map<String, Integer>> direct = new LinkedHashMap<>();
     private final Map<Map<String, Variant>, Map<String, Integer>> base = new LinkedHashMap<>();
     private final Set<Map<String, Variant>> modified = new LinkedHashSet<>();
     private final Map<Figure, Long> scans = new EnumMap<>(Figure.class);
     private @Nullable Variant ddl;
 
+    /// Notes a read of some columns.
+    ///
     /// @param isNamed whether the statement names it, and not one of its views or functions
-    void read(Located object, boolean isNamed, List<String> columnNames) {
+    public void read(Located object, boolean isNamed, List<String> columnNames) {
         Map<String, Integer> columns = new LinkedHashMap<>();
         Set<String> wanted = Set.copyOf(columnNames);
         object.columns().stream()
@@ -51,7 +53,7 @@ final class Footprint {
     }
 
     /// A named stage, or that of a table or user.
-    void useStage(Located owner, boolean isNamed, boolean isChanged) {
+    public void useStage(Located owner, boolean isNamed, boolean isChanged) {
         Map<String, Variant> stage = describe(owner);
         stage.put("objectDomain", Variant.of("Stage"));
         stage.put(
@@ -63,7 +65,7 @@ final class Footprint {
         use(stage, isNamed, isChanged);
     }
 
-    void useUrl(String url, boolean isChanged) {
+    public void useUrl(String url, boolean isChanged) {
         use(Map.of("location", Variant.of(url)), true, isChanged);
     }
 

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 /// What one statement's plans read besides tables, by the names that they know it by.
 ///
 /// RESULT_SCAN names a result, and can name nothing else here: the rest may have been read with a view's rights.
-final class Inputs {
+public final class Inputs {
     private final Reads reads;
     private final Map<String, QueryResult> results = new HashMap<>();
     private final Map<String, Supplier<TaskInput>> supplied = new HashMap<>();
@@ -38,7 +38,7 @@ final class Inputs {
         return name;
     }
 
-    Map<String, TaskInput> all() {
+    public Map<String, TaskInput> all() {
         Map<String, TaskInput> all = new HashMap<>(results);
         Map.copyOf(supplied).forEach((name, input) -> all.put(name, input.get()));
         return all;

@@ -24,7 +24,7 @@ public record Invocation(
         OtherQueries others,
         Trace trace,
         long startNanos) {
-    Event.Initiator initiator() {
+    public Event.Initiator initiator() {
         return new Event.Initiator(session.user().name(), session.state().role(), identity.queryId());
     }
 }

@@ -19,24 +19,24 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// The columns of a result that the services make themselves, each with how to read it from an item. Immutable.
-final class Listing<T> {
+public final class Listing<T> {
     private static final DataType MILLISECONDS = DataType.temporal(TypeKind.TIMESTAMP_LTZ, 3);
 
     private final List<Field<T>> fields;
 
     private record Field<T>(ResultColumn column, Function<T, Value> cell) {}
 
-    interface TextCell<T> {
+    public interface TextCell<T> {
         @Nullable
         String of(T item);
     }
 
-    interface NumberCell<T> {
+    public interface NumberCell<T> {
         @Nullable
         Number of(T item);
     }
 
-    Listing() {
+    public Listing() {
         this(List.of());
     }
 
@@ -44,20 +44,20 @@ final class Listing<T> {
         this.fields = fields;
     }
 
-    Listing<T> text(String name, TextCell<T> cell) {
+    public Listing<T> text(String name, TextCell<T> cell) {
         return document(name, DataType.TEXT, cell);
     }
 
-    Listing<T> constant(String name, @Nullable String text) {
+    public Listing<T> constant(String name, @Nullable String text) {
         return text(name, _ -> text);
     }
 
     /// Text columns that are always NULL.
-    Listing<T> absent(String... names) {
+    public Listing<T> absent(String... names) {
         return absent(DataType.TEXT, names);
     }
 
-    Listing<T> absent(DataType type, String... names) {
+    public Listing<T> absent(DataType type, String... names) {
         Listing<T> longer = this;
         for (String name : names) {
             longer = longer.with(name, type, _ -> Value.NULL);
@@ -65,46 +65,46 @@ final class Listing<T> {
         return longer;
     }
 
-    Listing<T> truth(String name, Predicate<T> cell) {
+    public Listing<T> truth(String name, Predicate<T> cell) {
         return with(name, DataType.BOOLEAN, item -> Value.of(cell.test(item)));
     }
 
     /// A semi-structured value comes as its canonical text.
-    Listing<T> document(String name, DataType type, TextCell<T> cell) {
+    public Listing<T> document(String name, DataType type, TextCell<T> cell) {
         return with(name, type, item -> {
             String text = cell.of(item);
             return text == null ? Value.NULL : Value.of(text);
         });
     }
 
-    Listing<T> yesOrNo(String name, Predicate<T> cell) {
+    public Listing<T> yesOrNo(String name, Predicate<T> cell) {
         return text(name, item -> cell.test(item) ? "YES" : "NO");
     }
 
     /// `Y` or `N`.
-    Listing<T> flag(String name, Predicate<T> cell) {
+    public Listing<T> flag(String name, Predicate<T> cell) {
         return text(name, item -> cell.test(item) ? "Y" : "N");
     }
 
-    Listing<T> number(String name, NumberCell<T> cell) {
+    public Listing<T> number(String name, NumberCell<T> cell) {
         return with(name, DataType.INTEGER, item -> {
             Number number = cell.of(item);
             return number == null ? Value.NULL : Value.of(number.longValue());
         });
     }
 
-    Listing<T> timestamp(String name, Function<T, Instant> cell) {
+    public Listing<T> timestamp(String name, Function<T, Instant> cell) {
         return with(name, MILLISECONDS, item -> milliseconds(cell.apply(item)));
     }
 
     /// Puts a column in after another, for a time that only some items have.
-    Listing<T> timestampAfter(String earlier, String name, Function<T, Optional<Instant>> cell) {
+    public Listing<T> timestampAfter(String earlier, String name, Function<T, Optional<Instant>> cell) {
         List<Field<T>> longer = new ArrayList<>(optionalTimestamp(name, cell).fields);
         longer.add(Lists.map(columns(), ResultColumn::name).indexOf(earlier) + 1, longer.removeLast());
         return new Listing<>(longer);
     }
 
-    Listing<T> optionalTimestamp(String name, Function<T, Optional<Instant>> cell) {
+    public Listing<T> optionalTimestamp(String name, Function<T, Optional<Instant>> cell) {
         return with(
                 name,
                 MILLISECONDS,
@@ -112,28 +112,28 @@ final class Listing<T> {
     }
 
     /// A column that Snowflake has, for a time that Firn does not record.
-    Listing<T> unknownTimestamp(String name) {
+    public Listing<T> unknownTimestamp(String name) {
         return with(name, MILLISECONDS, _ -> Value.NULL);
     }
 
-    Outcome of(StatementContext context, List<T> items) {
+    public Outcome of(StatementContext context, List<T> items) {
         return context.rows(columns(), rows(items));
     }
 
-    List<ResultColumn> columns() {
+    public List<ResultColumn> columns() {
         return Lists.map(fields, Field::column);
     }
 
-    List<List<Value>> rows(List<T> items) {
+    public List<List<Value>> rows(List<T> items) {
         return Lists.map(items, this::row);
     }
 
-    List<Value> row(T item) {
+    public List<Value> row(T item) {
         return Lists.map(fields, field -> field.cell().apply(item));
     }
 
     /// These of its columns, in this order.
-    Listing<T> pick(String names) {
+    public Listing<T> pick(String names) {
         Map<String, Field<T>> byName =
                 fields.stream().collect(Collectors.toMap(field -> field.column().name(), field -> field));
         return new Listing<>(Pattern.compile("\\s+")
@@ -142,7 +142,7 @@ final class Listing<T> {
                 .toList());
     }
 
-    Listing<T> with(String name, DataType type, Function<T, Value> cell) {
+    public Listing<T> with(String name, DataType type, Function<T, Value> cell) {
         List<Field<T>> longer = new ArrayList<>(fields);
         longer.add(new Field<>(ResultColumn.of(name, type), cell));
         return new Listing<>(longer);

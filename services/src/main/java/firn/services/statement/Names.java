@@ -6,6 +6,7 @@ import firn.catalog.Privilege;
 import firn.catalog.Session;
 import firn.catalog.Snapshot;
 import firn.services.access.Rights;
+import firn.services.statement.listing.BuiltInSchema;
 import firn.sql.tree.ObjectKind;
 import firn.sql.tree.ObjectName;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /// Looks full names up in one snapshot, and finds only what its [Access] sees.
-final class Names {
+public final class Names {
     private final Snapshot snapshot;
     private final Access access;
     private final @Nullable Long sessionId;
@@ -45,7 +46,7 @@ final class Names {
     }
 
     /// These also find what the session can only grant.
-    Names asManager() {
+    public Names asManager() {
         return new Names(snapshot, access.asManager(), sessionId, forChange);
     }
 
@@ -59,17 +60,16 @@ final class Names {
                 false);
     }
 
-    Access access() {
+    public Access access() {
         return access;
     }
 
-    Rights rights() {
+    public Rights rights() {
         return access.rights();
     }
 
     /// Null for what lies directly in an account. Throws if the database or the schema is missing.
-    @Nullable
-    Located parent(List<String> name) {
+    public @Nullable Located parent(List<String> name) {
         if (name.size() == 1) {
             return null;
         }
@@ -79,7 +79,7 @@ final class Names {
     }
 
     /// Throws as [#parent] does.
-    long parentId(ObjectKind kind, List<String> name) {
+    public long parentId(ObjectKind kind, List<String> name) {
         Located parent = parent(name);
         return parent != null
                 ? parent.object().id()
@@ -96,12 +96,12 @@ final class Names {
                 .flatMap(object -> access.show(new Located(object, parent(name))));
     }
 
-    Optional<CatalogObject> find(ObjectKind kind, List<String> name) {
+    public Optional<CatalogObject> find(ObjectKind kind, List<String> name) {
         return lookUp(kind, name).map(Located::object);
     }
 
     /// What takes a name, **seen or not**: only among the session's temporary objects, or only among the others.
-    Optional<CatalogObject> findOwn(ObjectKind kind, List<String> name, boolean temporary) {
+    public Optional<CatalogObject> findOwn(ObjectKind kind, List<String> name, boolean temporary) {
         long parentId = parentId(kind, name);
         Located parent = parent(name);
         if (parent != null && BuiltInSchema.holds(name, parent)) {
@@ -122,17 +122,17 @@ final class Names {
     }
 
     /// What [#find] gives, with its containers. Throws if there is none.
-    Located locate(ObjectKind kind, List<String> name) {
+    public Located locate(ObjectKind kind, List<String> name) {
         return lookUp(kind, name).orElseThrow(() -> Errors.notFound(kind, String.join(".", name)));
     }
 
     /// An object of the account, if it and its containers are live and can be seen.
-    Optional<Located> locate(long id) {
+    public Optional<Located> locate(long id) {
         return Located.find(snapshot, id).filter(this::isReachable).flatMap(access::show);
     }
 
     /// The same for an object that was reached through a database, which may be made from a share.
-    Optional<Located> locate(long id, long databaseId) {
+    public Optional<Located> locate(long id, long databaseId) {
         Optional<Located> imported = locate(databaseId).filter(database -> database.isImported() && databaseId != id);
         return imported.isEmpty()
                 ? locate(id)
@@ -153,24 +153,24 @@ final class Names {
     }
 
     /// What lies directly in the account, in order of name; or the accounts.
-    List<Located> inAccount(Namespace namespace) {
+    public List<Located> inAccount(Namespace namespace) {
         long parentId = namespace == Namespace.ACCOUNT ? CatalogObject.ORGANIZATION : rights().accountId();
         return shown(snapshot.children(parentId, namespace), null);
     }
 
-    List<Located> databases() {
+    public List<Located> databases() {
         return inAccount(Namespace.DATABASE);
     }
 
     /// With the session's temporary objects and INFORMATION_SCHEMA, each container's in order of name.
-    List<Located> children(List<Located> parents, Namespace namespace) {
+    public List<Located> children(List<Located> parents, Namespace namespace) {
         return parents.stream()
                 .flatMap(parent -> shown(members(parent, namespace), parent).stream())
                 .toList();
     }
 
     /// The functions of a name, which has no argument types. A temporary one hides another of its types.
-    List<Located> overloads(List<String> name) {
+    public List<Located> overloads(List<String> name) {
         Located schema = Objects.requireNonNull(parent(name));
         Map<String, CatalogObject> found = new TreeMap<>();
         for (CatalogObject function : members(schema, Namespace.FUNCTION)) {
@@ -182,14 +182,14 @@ final class Names {
     }
 
     /// Also empty if the database or the schema is missing.
-    Optional<Located> probe(ObjectKind kind, List<String> name) {
+    public Optional<Located> probe(ObjectKind kind, List<String> name) {
         return name.size() > 1 && container(name.subList(0, name.size() - 1)).isEmpty()
                 ? Optional.empty()
                 : lookUp(kind, name);
     }
 
     /// As [#locate], but a table does not do for a view, nor a view for a table.
-    Located locateExactly(ObjectKind kind, List<String> name) {
+    public Located locateExactly(ObjectKind kind, List<String> name) {
         Located found = locate(kind, name);
         if (found.kind() != kind) {
             throw Errors.wrongKind(found.kind(), kind);
@@ -197,7 +197,7 @@ final class Names {
         return found;
     }
 
-    CatalogObject require(ObjectKind kind, List<String> name) {
+    public CatalogObject require(ObjectKind kind, List<String> name) {
         return locateExactly(kind, name).object();
     }
 
@@ -206,7 +206,7 @@ final class Names {
         return plainName(object.kind(), object.name());
     }
 
-    static String plainName(ObjectKind kind, String name) {
+    public static String plainName(ObjectKind kind, String name) {
         return kind == ObjectKind.FUNCTION ? ObjectName.unsigned(name) : name;
     }
 

@@ -19,13 +19,13 @@ import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
 /// A statement's options. A handler takes those that it honours, and then has the rest refused.
-final class Options {
-    static final String DEFAULT_COLLATION = "DEFAULT_DDL_COLLATION";
+public final class Options {
+    public static final String DEFAULT_COLLATION = "DEFAULT_DDL_COLLATION";
 
     private final Planner planner;
     private final SequencedMap<String, Option> left = new LinkedHashMap<>();
 
-    Options(Planner planner, List<Option> options) {
+    public Options(Planner planner, List<Option> options) {
         this.planner = planner;
         for (Option option : options) {
             if (left.put(option.name(), option) != null) {
@@ -37,33 +37,33 @@ final class Options {
         }
     }
 
-    Optional<Option> take(String name) {
+    public Optional<Option> take(String name) {
         return Optional.ofNullable(left.remove(name));
     }
 
-    Option required(Position statement, String name) {
+    public Option required(Position statement, String name) {
         return take(name)
                 .orElseThrow(() ->
                         SqlException.compilation(ErrorCode.INVALID_PARAMETER, statement, "Missing option(s): " + name));
     }
 
-    boolean copiesGrants() {
+    public boolean copiesGrants() {
         return flag("COPY GRANTS", false);
     }
 
-    boolean has(String name) {
+    public boolean has(String name) {
         return left.containsKey(name);
     }
 
     /// Adds a value that was stored, and checked then.
-    void addUnlessGiven(String name, String text) {
+    public void addUnlessGiven(String name, String text) {
         var start = new Position(1, 0);
         left.putIfAbsent(
                 name, new Option(start, name, new Option.Constant(start, new Expr.Literal(start, Value.of(text)))));
     }
 
     /// The options inside `name = (…)`.
-    Options nested(Option option) {
+    public Options nested(Option option) {
         return switch (option.value()) {
             case Option.Nested nested -> new Options(planner, nested.options());
             case Option.Items list when list.items().isEmpty() -> new Options(planner, List.of());
@@ -75,18 +75,18 @@ final class Options {
         };
     }
 
-    List<Option> takeRest() {
+    public List<Option> takeRest() {
         List<Option> rest = List.copyOf(left.values());
         left.clear();
         return rest;
     }
 
-    Optional<String> text(String name) {
+    public Optional<String> text(String name) {
         return take(name).map(this::text);
     }
 
     /// A bare word comes in upper case, and NULL as that word.
-    String text(Option option) {
+    public String text(Option option) {
         return text(option, option.value());
     }
 
@@ -106,31 +106,28 @@ final class Options {
     }
 
     /// Null for NULL, but not for that word in quotes.
-    @Nullable
-    String textOrNull(Option option) {
+    public @Nullable String textOrNull(Option option) {
         return isNull(option) ? null : text(option);
     }
 
-    boolean isNull(Option option) {
+    public boolean isNull(Option option) {
         return option.value() instanceof Option.Constant constant
                 && planner.evaluate(constant.value()) instanceof Value.Null;
     }
 
     /// One value, or a list of them.
-    List<String> texts(Option option) {
+    public List<String> texts(Option option) {
         return option.value() instanceof Option.Items list
                 ? list.items().stream().map(item -> text(option, item)).toList()
                 : List.of(text(option));
     }
 
-    @Nullable
-    String comment() {
+    public @Nullable String comment() {
         return text("COMMENT").orElse(null);
     }
 
     /// A valid specification, which may be empty.
-    @Nullable
-    String defaultCollation() {
+    public @Nullable String defaultCollation() {
         return take(DEFAULT_COLLATION)
                 .map(option -> {
                     try {
@@ -142,19 +139,19 @@ final class Options {
                 .orElse(null);
     }
 
-    boolean flag(String name, boolean otherwise) {
+    public boolean flag(String name, boolean otherwise) {
         return take(name).map(this::flag).orElse(otherwise);
     }
 
-    boolean flag(Option option) {
+    public boolean flag(Option option) {
         return choice(option, List.of("TRUE", "FALSE")).equals("TRUE");
     }
 
-    Optional<Long> number(String name, long min, long max) {
+    public Optional<Long> number(String name, long min, long max) {
         return take(name).map(option -> number(option, min, max));
     }
 
-    long number(Option option, long min, long max) {
+    public long number(Option option, long min, long max) {
         String text = text(option);
         if (!text.matches("[0-9]{1,18}") || Long.parseLong(text) < min || Long.parseLong(text) > max) {
             throw invalid(option, text);
@@ -163,11 +160,11 @@ final class Options {
     }
 
     /// One of the choices, which are in upper case.
-    String choice(Option option, List<String> choices) {
+    public String choice(Option option, List<String> choices) {
         return choice(option, text(option), choices);
     }
 
-    List<String> choices(Option option, List<String> choices) {
+    public List<String> choices(Option option, List<String> choices) {
         return Lists.map(texts(option), text -> choice(option, text, choices));
     }
 
@@ -180,7 +177,7 @@ final class Options {
     }
 
     /// Takes options of which Firn has one value, and refuses any other.
-    void only(Map<String, String> honoured) {
+    public void only(Map<String, String> honoured) {
         for (Option option : List.copyOf(left.values())) {
             String value = honoured.get(option.name());
             if (value != null) {
@@ -192,18 +189,18 @@ final class Options {
         }
     }
 
-    void refuseRest() {
+    public void refuseRest() {
         if (!left.isEmpty()) {
             Option first = left.firstEntry().getValue();
             throw SqlException.unsupported(first.position(), first.name());
         }
     }
 
-    SqlException unsupportedValue(Option option) {
+    public SqlException unsupportedValue(Option option) {
         return SqlException.unsupported(option.position(), option.name() + " = " + text(option));
     }
 
-    static SqlException invalid(Option option, String value) {
+    public static SqlException invalid(Option option, String value) {
         return SqlException.compilation(
                 ErrorCode.INVALID_PARAMETER_VALUE,
                 option.value().position(),

@@ -36,7 +36,7 @@ public final class PartitionCache {
         }
     }
 
-    List<Partition> partitions(Snapshot snapshot, long tableId) {
+    public List<Partition> partitions(Snapshot snapshot, long tableId) {
         long generation = snapshot.keyGeneration(tableId);
         long number = snapshot.version(tableId).number();
         Version cached = versions.getIfPresent(tableId);

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /// One statement's time travel. It sees only what was committed, never its own transaction's writes.
-final class Past {
+public final class Past {
     private final Environment environment;
     private final Instant now;
     private final Map<PastPoint, Optional<Snapshot>> snapshots = new HashMap<>();
@@ -27,7 +27,7 @@ final class Past {
         this.now = now;
     }
 
-    Retained retained(Snapshot latest) {
+    public Retained retained(Snapshot latest) {
         return new Retained(environment.catalog().timeline(), latest, now);
     }
 
@@ -43,7 +43,7 @@ final class Past {
     }
 
     /// The kind and the name are for the error.
-    Snapshot snapshot(PastPoint point, ObjectKind kind, String name) {
+    public Snapshot snapshot(PastPoint point, ObjectKind kind, String name) {
         if (point instanceof PastPoint.Time(Instant time) && time.isAfter(now)) {
             throw new SqlException(
                     ErrorCode.TIME_TRAVEL_NOT_AVAILABLE,
@@ -52,7 +52,7 @@ final class Past {
         return snapshots.computeIfAbsent(point, this::find).orElseThrow(() -> notAvailable(kind, name));
     }
 
-    static SqlException notAvailable(ObjectKind kind, String name) {
+    public static SqlException notAvailable(ObjectKind kind, String name) {
         return new SqlException(
                 ErrorCode.TIME_TRAVEL_NOT_AVAILABLE,
                 "Time travel data is not available for %s %s.".formatted(noun(kind), name)

@@ -16,10 +16,10 @@ import java.util.Objects;
 import java.util.function.Function;
 
 /// The catalog's definitions, in the forms that the planner takes.
-final class PlannerForms {
+public final class PlannerForms {
     private PlannerForms() {}
 
-    static FunctionDefinition function(ObjectName name, Definition.Function function, Custody custody) {
+    public static FunctionDefinition function(ObjectName name, Definition.Function function, Custody custody) {
         Function<Definition.Parameter, FunctionDefinition.Slot> slot =
                 parameter -> new FunctionDefinition.Slot(parameter.name(), parameter.type(), parameter.defaultText());
         return new FunctionDefinition(
@@ -31,15 +31,15 @@ final class PlannerForms {
                 custody);
     }
 
-    static ObjectName objectName(List<String> name) {
+    public static ObjectName objectName(List<String> name) {
         return new ObjectName(name.get(0), name.get(1), name.get(2));
     }
 
-    static TableDefinition table(CatalogObject table, List<String> name) {
+    public static TableDefinition table(CatalogObject table, List<String> name) {
         return table(table.id(), objectName(name), (Definition.Table) table.definition());
     }
 
-    static TableDefinition table(long id, ObjectName name, Definition.Table table) {
+    public static TableDefinition table(long id, ObjectName name, Definition.Table table) {
         return new TableDefinition(
                 id,
                 name,
@@ -47,11 +47,11 @@ final class PlannerForms {
                 Lists.map(table.checks(), PlannerForms::check));
     }
 
-    static TableCheck check(Definition.Check check) {
+    public static TableCheck check(Definition.Check check) {
         return new TableCheck(check.name(), check.condition().text());
     }
 
-    static TableColumn column(long tableId, Definition.Column column) {
+    public static TableColumn column(long tableId, Definition.Column column) {
         Definition.Sequence identity = column.identity();
         return new TableColumn(
                 column.fieldId(),

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 
 /// What one statement has read, through all of its views and under all of its locks.
-final class Reads {
+public final class Reads {
     private final Set<Located> direct = new LinkedHashSet<>();
     private final Map<Long, List<Partition>> scanned = new HashMap<>();
     private final Footprint footprint = new Footprint();
@@ -18,7 +18,7 @@ final class Reads {
     private boolean hasConcealedFormula;
 
     /// Notes a table, view, function, sequence or stage that was read with the session's own rights.
-    void addDirect(Located object) {
+    public void addDirect(Located object) {
         direct.add(object);
     }
 
@@ -52,7 +52,7 @@ final class Reads {
         return scanned;
     }
 
-    Footprint footprint() {
+    public Footprint footprint() {
         return footprint;
     }
 

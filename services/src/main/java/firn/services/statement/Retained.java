@@ -30,7 +30,7 @@ public record Retained(Timeline timeline, Snapshot latest, Instant now) {
     }
 
     /// Whether the object existed at the point, and all that it held then is still kept.
-    boolean reaches(long id, Snapshot point) {
+    public boolean reaches(long id, Snapshot point) {
         return locate(id)
                         .filter(object ->
                                 object.retentionDays() > 0 && !point.time().isBefore(since(object)))
@@ -39,7 +39,7 @@ public record Retained(Timeline timeline, Snapshot latest, Instant now) {
                 && point.number() >= latest.oldestVersion(id);
     }
 
-    Optional<Located> locate(Dropped dropped) {
+    public Optional<Located> locate(Dropped dropped) {
         return Located.find(dropped.before(), dropped.object().id()).or(() -> inContainer(dropped.object()));
     }
 
@@ -47,7 +47,7 @@ public record Retained(Timeline timeline, Snapshot latest, Instant now) {
         return now.minus(Duration.ofDays(object.retentionDays()));
     }
 
-    Optional<Located> locate(long id) {
+    public Optional<Located> locate(long id) {
         return latest.find(id)
                 .flatMap(this::inContainer)
                 .or(() -> timeline.findDropped(id).flatMap(this::locate));

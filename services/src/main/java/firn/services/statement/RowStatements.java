@@ -13,10 +13,10 @@ import java.util.List;
 import java.util.function.BiFunction;
 
 /// SELECT, and the query of CREATE TABLE AS.
-final class RowStatements {
+public final class RowStatements {
     private final StatementContext context;
 
-    RowStatements(StatementContext context) {
+    public RowStatements(StatementContext context) {
         this.context = context;
     }
 
@@ -24,7 +24,7 @@ final class RowStatements {
         return select(context.environment().plans().plan(context, select.query()));
     }
 
-    Outcome select(QueryPlan query) {
+    public Outcome select(QueryPlan query) {
         if (context.describing()) {
             return context.rows(query.columns(), List.of());
         }
@@ -41,7 +41,7 @@ final class RowStatements {
     }
 
     /// Runs a plan into partitions that fit a new table, and commits.
-    Outcome write(QueryPlan plan, TableDefinition table, BiFunction<Change, Reply.Written, Outcome> publish) {
+    public Outcome write(QueryPlan plan, TableDefinition table, BiFunction<Change, Reply.Written, Outcome> publish) {
         var inputs = context.inputs().all();
         return context.tasks()
                 .write(

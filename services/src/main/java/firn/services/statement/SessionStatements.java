@@ -3,6 +3,7 @@ package firn.services.statement;
 import firn.catalog.SessionState;
 import firn.planner.SearchPath;
 import firn.services.reply.Outcome;
+import firn.services.statement.ddl.ContainerDdl;
 import firn.sql.ErrorCode;
 import firn.sql.Lists;
 import firn.sql.Position;

@@ -2,6 +2,12 @@ package firn.services.statement;
 
 import firn.catalog.StageFile;
 import firn.planner.load.StagedData;
+import firn.services.statement.listing.HistoryFunctions;
+import firn.services.statement.listing.WarehouseHistory;
+import firn.services.statement.stage.FileFormats;
+import firn.services.statement.stage.PastLoads;
+import firn.services.statement.stage.SchemaInference;
+import firn.services.statement.stage.StagePath;
 import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.tree.ObjectName;

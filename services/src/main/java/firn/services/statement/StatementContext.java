@@ -35,8 +35,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// All that a handler works with: the statement's snapshot and session, its planner, and its one commit.
-final class StatementContext {
-    static final String EXECUTED = "Statement executed successfully.";
+public final class StatementContext {
+    public static final String EXECUTED = "Statement executed successfully.";
     private static final List<ResultColumn> STATUS = List.of(ResultColumn.of("status", DataType.TEXT));
 
     private final Environment environment;
@@ -128,117 +128,117 @@ final class StatementContext {
     }
 
     /// The session's own, also inside a view.
-    Rights sessionRights() {
+    public Rights sessionRights() {
         return own.names.rights();
     }
 
-    Instant now() {
+    public Instant now() {
         return now;
     }
 
-    Invocation invocation() {
+    public Invocation invocation() {
         return invocation;
     }
 
-    Reads reads() {
+    public Reads reads() {
         return reads;
     }
 
-    Inputs inputs() {
+    public Inputs inputs() {
         return inputs;
     }
 
-    SessionContext sessionContext() {
+    public SessionContext sessionContext() {
         return sessionContext;
     }
 
-    Environment environment() {
+    public Environment environment() {
         return environment;
     }
 
-    Catalog catalog() {
+    public Catalog catalog() {
         return environment.catalog();
     }
 
-    Session session() {
+    public Session session() {
         return invocation.session();
     }
 
-    SessionState state() {
+    public SessionState state() {
         return invocation.session().state();
     }
 
-    Settings settings() {
+    public Settings settings() {
         return invocation.settings();
     }
 
     /// Whether the client wants only the result's columns.
-    boolean describing() {
+    public boolean describing() {
         return invocation.bindings().describing();
     }
 
-    void checkCancelled() {
+    public void checkCancelled() {
         invocation.cancellation().check();
     }
 
-    Snapshot snapshot() {
+    public Snapshot snapshot() {
         return snapshot;
     }
 
-    Names names() {
+    public Names names() {
         return names;
     }
 
-    StatementMetadata metadata() {
+    public StatementMetadata metadata() {
         return metadata;
     }
 
-    Past past() {
+    public Past past() {
         return past;
     }
 
-    Planner planner() {
+    public Planner planner() {
         return planner;
     }
 
     /// Plans as a stored definition is planned: in its object's schema, and with no bind variables.
-    Planner plannerInside(List<String> name) {
+    public Planner plannerInside(List<String> name) {
         SessionContext inside = sessionContext.inSchemaOf(PlannerForms.objectName(name));
         return new Planner(metadata, evaluator(), inside, Bindings.NONE);
     }
 
-    String queryId() {
+    public String queryId() {
         return invocation.identity().queryId();
     }
 
     /// Oldest first, with those of the open transaction.
-    List<LoadReport> loadReports(CatalogObject table, Instant since) {
+    public List<LoadReport> loadReports(CatalogObject table, Instant since) {
         return catalog().transactions().loadReports(view.ownWrites(), table, since);
     }
 
-    StatementScope scope() {
+    public StatementScope scope() {
         return invocation.scope();
     }
 
-    OtherQueries others() {
+    public OtherQueries others() {
         return invocation.others();
     }
 
     /// An earlier statement's rows.
-    QueryResult earlierResult(String queryId) {
+    public QueryResult earlierResult(String queryId) {
         Outcome.Rows rows = others().result(queryId);
         Clearances.require(own, rows.clearance(), queryId);
         return rows.result();
     }
 
-    Tasks tasks() {
+    public Tasks tasks() {
         return tasks;
     }
 
     /// Completes a name from the current database and schema.
     ///
     /// @param operation names the statement in the error, such as `CREATE TABLE`
-    List<String> fullName(ObjectKind kind, ObjectName name, String operation) {
+    public List<String> fullName(ObjectKind kind, ObjectName name, String operation) {
         return fullName(kind, planner.nameParts(name), operation);
     }
 
@@ -258,7 +258,7 @@ final class StatementContext {
 
     /// Takes a table's lock, and returns the context to go on with, whose snapshot was taken after the lock. Bind
     /// nothing before this.
-    StatementContext lock(List<String> name) {
+    public StatementContext lock(List<String> name) {
         if (describing()) {
             return this;
         }
@@ -284,7 +284,7 @@ final class StatementContext {
     }
 
     /// Records what a DML statement did together with the reply that `work` returns.
-    Outcome write(Function<TableWrites, Outcome> work) {
+    public Outcome write(Function<TableWrites, Outcome> work) {
         var writes = new TableWrites(view);
         Outcome reply = scope().write(writes, () -> {
             tasks.accept();
@@ -297,7 +297,7 @@ final class StatementContext {
     }
 
     /// Publishes what `work` does together with the reply that it returns, so that a retried request runs nothing.
-    Outcome commit(Function<Change, Outcome> work) {
+    public Outcome commit(Function<Change, Outcome> work) {
         Runnable forgetEarlierTry = invocation.trace().savepoint();
         Outcome reply = scope().commit(commit -> {
             forgetEarlierTry.run();
@@ -314,17 +314,17 @@ final class StatementContext {
     }
 
     /// Keeps the reply of a statement whose work lies outside the catalog, so that a retried request runs nothing.
-    Outcome remember(Outcome reply) {
+    public Outcome remember(Outcome reply) {
         catalog().queries().put(invocation.identity(), StoredOutcome.write(reply));
         return reply;
     }
 
     /// To be called inside [#commit].
-    void changeSession(UnaryOperator<SessionState> change) {
+    public void changeSession(UnaryOperator<SessionState> change) {
         catalog().sessions().update(session().id(), change);
     }
 
-    Outcome result(QueryResult result) {
+    public Outcome result(QueryResult result) {
         return new Outcome.Rows(
                 StatementType.of(invocation.parsed().statement()),
                 result,
@@ -335,16 +335,16 @@ final class StatementContext {
     }
 
     /// A statement that is only described gets the columns alone.
-    Outcome rows(List<ResultColumn> columns, List<List<Value>> rows) {
+    public Outcome rows(List<ResultColumn> columns, List<List<Value>> rows) {
         return result(Results.of(columns, describing() ? List.of() : rows));
     }
 
     /// The reply of a statement that has nothing more to say.
-    Outcome executed() {
+    public Outcome executed() {
         return status(EXECUTED);
     }
 
-    Outcome status(String message) {
+    public Outcome status(String message) {
         return rows(STATUS, List.of(List.of(Value.of(message))));
     }
 

@@ -20,6 +20,8 @@ import firn.planner.table.SequenceUse;
 import firn.planner.table.TableDefinition;
 import firn.planner.table.ViewDefinition;
 import firn.services.access.Rights;
+import firn.services.statement.ddl.SequenceDdl;
+import firn.services.statement.listing.BuiltInSchema;
 import firn.sql.Lists;
 import firn.sql.tree.ObjectKind;
 import firn.sql.value.Value;
@@ -33,7 +35,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /// Answers the planner from one snapshot and with one set of rights, and remembers what it was asked.
-final class StatementMetadata implements Metadata {
+public final class StatementMetadata implements Metadata {
     private final StatementContext context;
     private final OwnWrites ownWrites;
     private final StagedInputs staged;
@@ -69,7 +71,7 @@ final class StatementMetadata implements Metadata {
     }
 
     /// The very same list for as long as the table stays as it is.
-    List<Partition> partitions(long tableId) {
+    public List<Partition> partitions(long tableId) {
         return partitions.computeIfAbsent(
                 tableId,
                 id -> ownWrites.over(id, context.environment().partitions().partitions(context.snapshot(), id)));
@@ -180,7 +182,7 @@ final class StatementMetadata implements Metadata {
                         : List.of());
     }
 
-    boolean wasRead(ObjectName name) {
+    public boolean wasRead(ObjectName name) {
         return relations.containsKey(name)
                 || insides.values().stream()
                         .anyMatch(inside -> inside.metadata().wasRead(name));

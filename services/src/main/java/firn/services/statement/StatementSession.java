@@ -10,6 +10,8 @@ import firn.services.access.Rights;
 import firn.services.access.SystemRole;
 import firn.services.session.SessionVariables;
 import firn.services.session.Sessions;
+import firn.services.statement.listing.ClusteringReport;
+import firn.services.statement.listing.DdlWriter;
 import firn.sql.parser.Selects;
 import firn.sql.tree.Expr;
 import firn.sql.tree.ObjectKind;

@@ -21,12 +21,12 @@ public final class StoreKeys {
     }
 
     /// The start of the keys of a task's partitions.
-    static String partitions(String taskId) {
+    public static String partitions(String taskId) {
         return PARTITIONS + spread(taskId) + WriteKey.SEPARATOR;
     }
 
     /// The start of the keys of the staged files that a task or an upload makes.
-    static String stagedFiles(String taskId) {
+    public static String stagedFiles(String taskId) {
         return STAGES + spread(taskId) + WriteKey.SEPARATOR;
     }
 

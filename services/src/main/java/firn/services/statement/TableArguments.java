@@ -13,8 +13,9 @@ import java.time.Instant;
 import java.util.List;
 
 /// The named arguments of a table function that the services answer.
-record TableArguments(StatementContext context, StagedData.TableFunction function, Position position, Options options) {
-    Option required(String name) {
+public record TableArguments(
+        StatementContext context, StagedData.TableFunction function, Position position, Options options) {
+    public Option required(String name) {
         return options.take(name)
                 .orElseThrow(() -> SqlException.compilation(
                         ErrorCode.TOO_FEW_ARGUMENTS,
@@ -22,7 +23,7 @@ record TableArguments(StatementContext context, StagedData.TableFunction functio
                         "missing required argument [%s] for function [%s]".formatted(name, function)));
     }
 
-    Located table() {
+    public Located table() {
         Option table = required("TABLE_NAME");
         var name = table.value() instanceof Option.Word word
                 ? word.name()
@@ -31,14 +32,14 @@ record TableArguments(StatementContext context, StagedData.TableFunction functio
         return context.names().locateExactly(ObjectKind.TABLE, fullName);
     }
 
-    Instant time(Option option) {
+    public Instant time(Option option) {
         if (option.value() instanceof Option.Constant(var _, Expr.Literal(var _, Value.Timestamp time))) {
             return time.instant();
         }
         throw Options.invalid(option, "NULL");
     }
 
-    SqlException invalid(String detail) {
+    public SqlException invalid(String detail) {
         return new SqlException(
                 ErrorCode.INVALID_TABLE_FUNCTION_ARGUMENT,
                 "SQL compilation error:\nInvalid argument [%s] for table function. Table function argument is required to be a constant."

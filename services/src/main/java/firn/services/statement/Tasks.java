@@ -44,7 +44,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /// Runs one statement's tasks. Each attempt has its own id, and stores its files under that.
-final class Tasks {
+public final class Tasks {
     private static final Logger LOG = LoggerFactory.getLogger(Tasks.class);
 
     private final Environment environment;
@@ -55,7 +55,7 @@ final class Tasks {
     private int attempts;
 
     /// One try at a task.
-    interface Attempt<T> {
+    public interface Attempt<T> {
         T run(TaskRunner process, String taskId, WriteKey key);
     }
 
@@ -71,7 +71,7 @@ final class Tasks {
         this.reads = reads;
     }
 
-    QueryResult query(QueryPlan plan, Map<String, TaskInput> inputs) {
+    public QueryResult query(QueryPlan plan, Map<String, TaskInput> inputs) {
         SmallKernel kernel = environment.kernel();
         Counters counters = environment.catalog().counters();
         if (!plan.needsWarehouse()) {
@@ -96,13 +96,13 @@ final class Tasks {
     }
 
     /// Makes rows an input, which goes to the object store if it is large.
-    QueryResult gather(List<ResultColumn> columns, Stream<List<Value>> rows) {
+    public QueryResult gather(List<ResultColumn> columns, Stream<List<Value>> rows) {
         var objects = new NewObjects(environment.store(), resultsKey(nextTaskId()));
         return Results.of(columns, rows.peek(_ -> invocation.cancellation().check()), objects::putChunk);
     }
 
     /// Runs a task that changes nothing, and whose files are those of a result.
-    <T> T read(Appetite appetite, Attempt<T> task) {
+    public <T> T read(Appetite appetite, Attempt<T> task) {
         return onWarehouse(appetite, (process, taskId) -> task.run(process, taskId, resultsKey(taskId)));
     }
 
@@ -123,7 +123,7 @@ final class Tasks {
     /// Makes new partitions, then has `publish` commit them. Files that will never be published are deleted.
     ///
     /// @param tableId null for a table that `publish` creates
-    <T, R> R write(@Nullable Long tableId, Appetite appetite, Attempt<T> task, Function<T, R> publish) {
+    public <T, R> R write(@Nullable Long tableId, Appetite appetite, Attempt<T> task, Function<T, R> publish) {
         return write(StoreKeys::partitions, Collections.singletonList(tableId), appetite, onOne(task), publish);
     }
 
@@ -132,7 +132,7 @@ final class Tasks {
     }
 
     /// The same for a stage's files.
-    <T, R> R unload(long stageId, Appetite appetite, Attempt<T> task, Function<T, R> publish) {
+    public <T, R> R unload(long stageId, Appetite appetite, Attempt<T> task, Function<T, R> publish) {
         return write(StoreKeys::stagedFiles, List.of(stageId), appetite, onOne(task), publish);
     }
 
@@ -252,7 +252,7 @@ final class Tasks {
     }
 
     /// Deletes the files of a write, unless it has committed.
-    static void discard(Environment environment, String keyPrefix) {
+    public static void discard(Environment environment, String keyPrefix) {
         try {
             // A commit that reported a failure may have been synced all the same.
             if (!environment.catalog().writesInFlight().abandon(keyPrefix)) {

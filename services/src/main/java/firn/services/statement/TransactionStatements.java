@@ -5,6 +5,7 @@ import firn.catalog.Transaction;
 import firn.catalog.User;
 import firn.services.access.SystemRole;
 import firn.services.reply.Outcome;
+import firn.services.statement.listing.ShowFilter;
 import firn.sql.SqlException;
 import firn.sql.tree.Statement;
 import java.time.Instant;
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// SHOW TRANSACTIONS, SHOW LOCKS, and aborting one.
-record TransactionStatements(StatementContext context) {
+public record TransactionStatements(StatementContext context) {
 
     private static final Listing<Transaction> TRANSACTIONS = new Listing<Transaction>()
             .number("id", Transaction::id)
@@ -40,11 +41,11 @@ record TransactionStatements(StatementContext context) {
     private record Lock(
             Locks.Claim claim, Transaction owner, @Nullable Instant acquiredAt) {}
 
-    Outcome showTransactions(Statement.Show show) {
+    public Outcome showTransactions(Statement.Show show) {
         return TRANSACTIONS.of(context, ShowFilter.apply(show, visible(show), Transaction::name));
     }
 
-    Outcome showLocks(Statement.Show show) {
+    public Outcome showLocks(Statement.Show show) {
         List<Lock> locks = context.catalog().atomically(() -> {
             Map<Long, Transaction> owners =
                     visible(show).stream().collect(Collectors.toMap(Transaction::id, Function.identity()));

@@ -10,6 +10,7 @@ import firn.planner.plan.QueryPlan;
 import firn.services.reply.ClientType;
 import firn.services.reply.Outcome;
 import firn.services.session.SessionVariables;
+import firn.services.statement.listing.ShowFilter;
 import firn.sql.ErrorCode;
 import firn.sql.Lists;
 import firn.sql.SqlException;
@@ -27,7 +28,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// SET, UNSET and SHOW VARIABLES.
-record VariableStatements(StatementContext context) {
+public record VariableStatements(StatementContext context) {
     private record Shown(
             String name,
             SessionState.Variable stored,
@@ -76,7 +77,7 @@ record VariableStatements(StatementContext context) {
         });
     }
 
-    Outcome show(Statement.Show show) {
+    public Outcome show(Statement.Show show) {
         List<String> names = ShowFilter.apply(
                 show, context.state().variables().keySet().stream().sorted().toList(), name -> name);
         List<Value> texts = context.environment()
