@@ -24,6 +24,10 @@ public final class Lists {
         return changed;
     }
 
+    public static <T> List<T> pick(List<T> items, List<Integer> indexes) {
+        return map(indexes, items::get);
+    }
+
     public static <T> List<T> plus(List<T> list, T item) {
         return both(list, List.of(item));
     }

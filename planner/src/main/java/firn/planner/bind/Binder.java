@@ -12,7 +12,6 @@ import firn.planner.load.LoadPlan;
 import firn.planner.load.LoadRequest;
 import firn.planner.plan.ClusteringKey;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Origin;
 import firn.planner.plan.Plan;
 import firn.planner.plan.QueryPlan;
 import firn.planner.plan.Reducer;
@@ -25,7 +24,6 @@ import firn.planner.table.TableCheck;
 import firn.planner.table.TableColumn;
 import firn.planner.table.TableDefinition;
 import firn.sql.Position;
-import firn.sql.SqlException;
 import firn.sql.tree.Expr;
 import firn.sql.tree.Identifier;
 import firn.sql.tree.Modification;
@@ -55,15 +53,12 @@ public final class Binder {
     }
 
     public QueryPlan bindQuery(Query query) {
-        if (environment.bindings().rows().size() > 1) {
-            throw SqlException.unsupported(query.position(), "array binds outside INSERT ... VALUES");
-        }
+        environment.refuseArrayBinds(query.position());
         BoundRelation bound = new QueryBinder(environment).bind(query, Scope.EMPTY);
         List<Plan.Assignment> outputs = new ArrayList<>();
         List<ResultColumn> columns = new ArrayList<>();
         for (Field field : bound.fields()) {
-            Expression value = Coercions.cast(
-                    field.value(), Coercions.concrete(field.value().type()), false, Origin.UNKNOWN);
+            Expression value = Coercions.concrete(field.value());
             outputs.add(environment.assign(value));
             columns.add(new ResultColumn(field.name(), value.type(), field.nullable(), field.source()));
         }

@@ -70,6 +70,12 @@ record Environment(
         return new Plan.Assignment(newColumn(value.type()), value);
     }
 
+    void refuseArrayBinds(Position position) {
+        if (bindings.rows().size() > 1) {
+            throw SqlException.unsupported(position, "array binds outside INSERT ... VALUES");
+        }
+    }
+
     Expression bound(Expr.Bind variable) {
         List<Literal> values =
                 bindings.rows().isEmpty() ? List.of() : bindings.rows().getFirst();

@@ -38,13 +38,13 @@ record ExpansionBinder(Environment environment, Scope outer) {
         CallBinder.checkModifiers(function, call);
         Expansion expansion = ((SqlFunction.Expanding) function.body())
                 .lowering()
-                .apply(CallBinder.resolve(function, call, expressions));
+                .apply(Arguments.resolve(function, call, expressions));
         Plan.Assignment subject = environment.assign(expansion.subject());
         List<Plan.Assignment> lists = Lists.map(
                 expansion.lists().apply(subject.column().ref()),
                 list -> new Plan.Assignment(environment.newColumn(DataType.VARIANT), list));
         Column sequence = environment.newColumn(DataType.INTEGER);
-        Plan row = new Plan.Project(new Plan.Values(List.of(), List.of(List.of())), List.of(subject));
+        Plan row = new Plan.Project(Plan.Values.EMPTY_ROW, List.of(subject));
         List<Field> fields = new ArrayList<>(List.of(Field.of("SEQ", sequence.ref())));
         expansion
                 .columns()

@@ -286,11 +286,7 @@ record ExpressionBinder(
         DataType type = cast.type().resolve(environment.settings());
         TypeKind from = operand.type().kind();
         if (cast.tryCast() && from != TypeKind.TEXT && from != TypeKind.NULL && from != type.kind()) {
-            throw SqlException.compilation(
-                    ErrorCode.INVALID_TRY_CAST,
-                    cast.position(),
-                    "Function TRY_CAST cannot be used with arguments of types %s and %s"
-                            .formatted(operand.type(), type));
+            throw Coercions.invalidTryCast(operand.type(), type, new Origin(cast.position()));
         }
         return Coercions.cast(operand, type, cast.tryCast(), new Origin(cast.position()));
     }

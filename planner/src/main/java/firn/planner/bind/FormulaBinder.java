@@ -6,7 +6,6 @@ import firn.planner.function.Effects;
 import firn.planner.function.Terms;
 import firn.planner.plan.ClusteringKey;
 import firn.planner.plan.Expression;
-import firn.planner.plan.Origin;
 import firn.planner.plan.Plan;
 import firn.planner.table.Partition;
 import firn.planner.table.TableColumn;
@@ -38,10 +37,8 @@ record FormulaBinder(Environment environment) {
     ClusteringKey key(TableDefinition table, List<Expr> key) {
         List<Plan.Field> fields = fields(table);
         Scope scope = scope(table, fields);
-        List<Expression> parts = Lists.map(key, part -> {
-            Expression bound = bind(part, scope, false);
-            return Terms.comparisonKey(Coercions.cast(bound, Coercions.concrete(bound.type()), false, Origin.UNKNOWN));
-        });
+        List<Expression> parts =
+                Lists.map(key, part -> Terms.comparisonKey(Coercions.concrete(bind(part, scope, false))));
         return new ClusteringKey(table.id(), table.name().toString(), fields, parts, environment.settings());
     }
 

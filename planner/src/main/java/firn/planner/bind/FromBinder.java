@@ -7,7 +7,6 @@ import firn.planner.plan.Origin;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.Primitive;
-import firn.sql.ErrorCode;
 import firn.sql.Lists;
 import firn.sql.Position;
 import firn.sql.SqlException;
@@ -36,7 +35,7 @@ record FromBinder(Environment environment, Scope outer, List<QueryBody.SelectIte
         for (Relation item : items) {
             joined = bindAfter(joined, item);
         }
-        return joined == null ? new BoundRelation(new Plan.Values(List.of(), List.of(List.of())), List.of()) : joined;
+        return joined == null ? new BoundRelation(Plan.Values.EMPTY_ROW, List.of()) : joined;
     }
 
     /// A DML statement's table, beside every row of its FROM or USING.
@@ -111,15 +110,13 @@ record FromBinder(Environment environment, Scope outer, List<QueryBody.SelectIte
         Plan.JoinKind kind = join.kind() == Relation.JoinKind.CROSS
                 ? Plan.JoinKind.INNER
                 : Plan.JoinKind.valueOf(join.kind().name());
-        boolean padsLeft = kind == Plan.JoinKind.RIGHT || kind == Plan.JoinKind.FULL;
-        boolean padsRight = kind != Plan.JoinKind.INNER && kind != Plan.JoinKind.RIGHT;
         boolean lateral = !Collections.disjoint(
                 Plans.freeColumns(right.plan()), left.plan().output());
-        if (lateral && padsLeft) {
+        if (lateral && kind.padsLeft()) {
             throw SqlException.unsupported(join.position(), kind + " JOIN LATERAL");
         }
-        List<Field> leftFields = Lists.map(left.fields(), field -> padsLeft ? field.madeNullable() : field);
-        List<Field> rightFields = Lists.map(right.fields(), field -> padsRight ? field.madeNullable() : field);
+        List<Field> leftFields = Lists.map(left.fields(), field -> kind.padsLeft() ? field.madeNullable() : field);
+        List<Field> rightFields = Lists.map(right.fields(), field -> kind.padsRight() ? field.madeNullable() : field);
 
         List<Field> fields = new ArrayList<>();
         List<Expression> conjuncts = new ArrayList<>();
@@ -158,10 +155,7 @@ record FromBinder(Environment environment, Scope outer, List<QueryBody.SelectIte
         Set<List<String>> taken = new HashSet<>(Lists.map(left.fields(), Field::qualifier));
         for (Field field : right.fields()) {
             if (!field.qualifier().isEmpty() && taken.contains(field.qualifier())) {
-                throw SqlException.compilation(
-                        ErrorCode.DUPLICATE_ALIAS,
-                        position,
-                        "duplicate alias '%s'".formatted(field.qualifier().getLast()));
+                throw Scope.duplicateAlias(field.qualifier().getLast(), position);
             }
         }
     }

@@ -105,7 +105,7 @@ final class FunctionInliner {
             return Optional.empty();
         }
         Expression value = project.assignments().getFirst().expression();
-        if (project.input() instanceof Plan.Values row && row.rows().equals(List.of(List.of()))) {
+        if (project.input().equals(Plan.Values.EMPTY_ROW)) {
             return Optional.of(value);
         }
         return project.input().output().size() == 1
@@ -199,8 +199,7 @@ final class FunctionInliner {
 
     /// Copies of a short, steady value keep the call equal to its twin in GROUP BY, and open to pruning.
     private static boolean mayBeCopied(Expression value) {
-        int[] nodes = {0};
-        return !Expressions.any(value, _ -> ++nodes[0] > MAX_COPIED_NODES)
+        return !Expressions.isLargerThan(value, MAX_COPIED_NODES)
                 && !Expressions.hasSubquery(value)
                 && !Effects.varies(value);
     }

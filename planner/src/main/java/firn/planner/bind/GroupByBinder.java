@@ -57,7 +57,7 @@ record GroupByBinder(ExpressionBinder expressions, SelectState select, List<Fiel
             case GroupBy.Rollup rollup -> {
                 requireFew(rollup.items().size(), rollup.position());
                 List<List<Expression>> sets = new ArrayList<>(List.of(List.of()));
-                rollup.items().forEach(item -> sets.add(concatenate(sets.getLast(), keys(item))));
+                rollup.items().forEach(item -> sets.add(Lists.both(sets.getLast(), keys(item))));
                 yield sets.reversed();
             }
             case GroupBy.Cube cube ->
@@ -71,16 +71,10 @@ record GroupByBinder(ExpressionBinder expressions, SelectState select, List<Fiel
         for (List<List<Expression>> choice : choices) {
             requireFew(sets.size() * choice.size(), position);
             sets = sets.stream()
-                    .flatMap(set -> choice.stream().map(more -> concatenate(set, more)))
+                    .flatMap(set -> choice.stream().map(more -> Lists.both(set, more)))
                     .toList();
         }
         return sets;
-    }
-
-    private static List<Expression> concatenate(List<Expression> first, List<Expression> second) {
-        List<Expression> both = new ArrayList<>(first);
-        both.addAll(second);
-        return both;
     }
 
     private static void requireFew(int count, Position position) {

@@ -74,7 +74,7 @@ final class Hierarchy {
     }
 
     List<Field> fields() {
-        return Lists.map(source.fields(), field -> field.holding(restated(field.value(), own)));
+        return Lists.map(source.fields(), field -> field.holding(Expressions.rename(field.value(), own)));
     }
 
     boolean defines(Column column) {
@@ -190,7 +190,7 @@ final class Hierarchy {
         List<Plan> tables = OuterJoins.tables(source.plan(), new ArrayList<>());
         List<Expression> joins = new ArrayList<>();
         where.removeIf(conjunct -> {
-            Expression overSource = restated(conjunct, sources);
+            Expression overSource = Expressions.rename(conjunct, sources);
             Set<Column> read = Expressions.freeColumns(overSource);
             return sources.values().containsAll(read)
                     && (OuterJoins.owners(read, tables).size() > 1 || namedTables(read) > 1)
@@ -207,11 +207,6 @@ final class Hierarchy {
                 .map(Field::qualifier)
                 .distinct()
                 .count();
-    }
-
-    private static Expression restated(Expression value, Map<Column, Column> columns) {
-        return Expressions.replaceColumns(
-                value, column -> columns.getOrDefault(column, column).ref());
     }
 
     /// One reading of FROM, as roots or as children.

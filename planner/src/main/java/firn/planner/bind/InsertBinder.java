@@ -96,19 +96,14 @@ record InsertBinder(Environment environment) {
                 throw Scope.invalidIdentifier(List.of(name.text()), name.position());
             }
             if (!targets.add(column)) {
-                throw SqlException.compilation(
-                        ErrorCode.DUPLICATE_COLUMN,
-                        name.position(),
-                        "duplicate column name '%s'".formatted(name.text()));
+                throw Scope.duplicateColumn(name.text(), name.position());
             }
         }
         return List.copyOf(targets);
     }
 
     private BoundRelation query(Query source, List<TableColumn> targets) {
-        if (environment.bindings().rows().size() > 1) {
-            throw SqlException.unsupported(source.position(), "array binds outside INSERT ... VALUES");
-        }
+        environment.refuseArrayBinds(source.position());
         BoundRelation rows = new QueryBinder(environment).bind(source, Scope.EMPTY);
         requireWidth(targets, rows.fields().size(), source.position());
         for (int i = 0; i < targets.size(); i++) {

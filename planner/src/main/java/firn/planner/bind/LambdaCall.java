@@ -62,8 +62,7 @@ final class LambdaCall {
         Map<Column, Column> numbered = new HashMap<>();
         parameters.forEach(
                 parameter -> numbered.put(parameter, new Column(-1 - enclosing - numbered.size(), parameter.type())));
-        Expression renamed = Expressions.replaceColumns(
-                body, column -> numbered.getOrDefault(column, column).ref());
+        Expression renamed = Expressions.rename(body, numbered);
         return new Expression.Lambda(
                 Lists.map(parameters, numbered::get), anonymous(renamed, enclosing + parameters.size()));
     }

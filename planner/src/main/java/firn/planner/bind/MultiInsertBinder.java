@@ -31,10 +31,8 @@ record MultiInsertBinder(Environment environment, Function<ObjectName, TableDefi
         BoundRelation source = new QueryBinder(environment).bind(insert.source(), Scope.EMPTY);
         ExpressionBinder expressions =
                 ExpressionBinder.of(environment, Scope.EMPTY.withFields(source.fields()), Clause.DML);
-        List<Plan.Assignment> columns = Lists.map(
-                source.fields(),
-                field -> environment.assign(Coercions.cast(
-                        field.value(), Coercions.concrete(field.value().type()), false, Origin.UNKNOWN)));
+        List<Plan.Assignment> columns =
+                Lists.map(source.fields(), field -> environment.assign(Coercions.concrete(field.value())));
         List<Expression> conditions = Lists.map(insert.branches(), branch -> expressions.condition(branch.condition()));
         if (insert.firstOnly()) {
             List<Expression.When> first = new ArrayList<>();

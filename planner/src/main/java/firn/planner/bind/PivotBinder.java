@@ -145,8 +145,8 @@ record PivotBinder(Environment environment, Scope outer, Relation.Pivot pivot, B
                     throw SqlException.compilation(
                             ErrorCode.UNSUPPORTED_SUBQUERY, query.position(), "PIVOT's subquery must have one column.");
                 }
-                boolean ordered = !query.orderBy().isEmpty() || query.orderByAll() != null;
-                yield found(ordered ? values : distinct(values, List.of()));
+
+                yield found(query.isOrdered() ? values : distinct(values, List.of()));
             }
         };
         if (headings.size() > MAX_VALUES) {

@@ -92,11 +92,8 @@ record PredicateBinder(ExpressionBinder expressions) {
     }
 
     private static boolean isRepeatable(Expression operand) {
-        int[] nodes = {0};
-        return !Expressions.any(
-                        operand,
-                        node -> ++nodes[0] > SMALL_OPERAND_NODES
-                                || Expressions.subquery(node).isPresent())
+        return !Expressions.isLargerThan(operand, SMALL_OPERAND_NODES)
+                && !Expressions.hasSubquery(operand)
                 && !Effects.varies(operand);
     }
 

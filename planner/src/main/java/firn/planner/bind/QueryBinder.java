@@ -37,8 +37,7 @@ record QueryBinder(Environment environment) {
         for (Query.Cte cte : query.with()) {
             String name = cte.name().text();
             if (!names.add(name)) {
-                throw SqlException.compilation(
-                        ErrorCode.DUPLICATE_ALIAS, cte.position(), "duplicate alias '%s'".formatted(name));
+                throw Scope.duplicateAlias(name, cte.position());
             }
             int id = environment.budget().nextCteId(cte.position());
             // Without RECURSIVE or a UNION ALL, a CTE's own name still means the table.
@@ -81,12 +80,12 @@ record QueryBinder(Environment environment) {
             case QueryBody.SetOperation set -> body = new SetOperationBinder(environment).bind(set, scope);
             case QueryBody.Values values -> body = values(values, scope);
         }
-        if (query.orderBy().isEmpty() && query.orderByAll() == null) {
+        if (!query.isOrdered()) {
             return body;
         }
         Position position = query.position();
-        Expr star = new Expr.Star(position, List.of(), null, List.of(), List.of(), List.of());
-        var everything = QueryBody.Select.of(position, List.of(star), null);
+
+        var everything = QueryBody.Select.of(position, List.of(Expr.Star.bare(position)), null);
         return new SelectBinder(environment, everything, body, scope).bind(query);
     }
 

@@ -95,7 +95,7 @@ record RecursionBinder(Environment environment, Query.Cte cte) {
                                         ? DataType.DEFAULT_TEXT_LENGTH
                                         : DataType.MAX_TEXT_LENGTH)
                         .collated(type.collation());
-            case BINARY -> DataType.binary(DataType.MAX_BINARY_LENGTH);
+            case BINARY -> DataType.LONGEST_BINARY;
             default -> type;
         };
     }

@@ -156,6 +156,15 @@ final class Scope {
                 ErrorCode.AMBIGUOUS_COLUMN, position, "ambiguous column name '%s'".formatted(name));
     }
 
+    static SqlException duplicateColumn(String name, Position position) {
+        return SqlException.compilation(
+                ErrorCode.DUPLICATE_COLUMN, position, "duplicate column name '%s'".formatted(name));
+    }
+
+    static SqlException duplicateAlias(String name, Position position) {
+        return SqlException.compilation(ErrorCode.DUPLICATE_ALIAS, position, "duplicate alias '%s'".formatted(name));
+    }
+
     static SqlException invalidIdentifier(List<String> name, Position position) {
         List<String> parts = name.stream()
                 .map(part -> part.matches("[A-Z_$][A-Z0-9_$]*") ? part : '"' + part + '"')

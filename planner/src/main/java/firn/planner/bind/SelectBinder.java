@@ -55,10 +55,7 @@ final class SelectBinder {
 
     /// @param query holds the ORDER BY
     BoundRelation bind(Query query) {
-        matchesItems = select.distinct()
-                || select.groupBy() != null
-                || !query.orderBy().isEmpty()
-                || query.orderByAll() != null;
+        matchesItems = select.distinct() || select.groupBy() != null || query.isOrdered();
         select.items().forEach(this::bindItem);
         List<Expression> where = select.where() == null
                 ? new ArrayList<>()

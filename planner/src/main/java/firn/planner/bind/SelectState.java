@@ -123,8 +123,7 @@ final class SelectState {
                 throw SqlException.unsupported(
                         position, "reusing the alias of a sequence's value or a random subquery");
             }
-            int[] nodes = {0};
-            if (Expressions.any(value, _ -> ++nodes[0] > MAX_ALIAS_NODES)) {
+            if (Expressions.isLargerThan(value, MAX_ALIAS_NODES)) {
                 throw Budget.exceeded(position, "Alias '%s' stands for too large an expression.".formatted(name));
             }
             environment.budget().copy(value, 1, position);

@@ -71,10 +71,7 @@ final class Stars {
         Set<String> seen = new HashSet<>();
         for (Identifier column : columns) {
             if (!seen.add(column.text())) {
-                throw SqlException.compilation(
-                        ErrorCode.DUPLICATE_COLUMN,
-                        column.position(),
-                        "duplicate column name '%s'".formatted(column.text()));
+                throw Scope.duplicateColumn(column.text(), column.position());
             }
         }
     }

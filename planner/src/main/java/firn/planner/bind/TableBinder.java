@@ -188,7 +188,7 @@ record TableBinder(Environment environment) {
                         "GENERATOR argument " + argument.name().text());
             }
             if (!argument.equals(call.namedArguments().getFirst())) {
-                throw NamedArguments.invalid("repeated argument ROWCOUNT", "GENERATOR", call);
+                throw Arguments.invalid("repeated argument ROWCOUNT", "GENERATOR", call);
             }
             rowCount = Objects.requireNonNullElse(Ordering.rowCount(argument.value(), "ROWCOUNT", environment), 0L);
         }

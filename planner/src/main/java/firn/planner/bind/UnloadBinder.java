@@ -32,10 +32,7 @@ record UnloadBinder(Environment environment) {
         Expr text = new Expr.Cast(position, partition, new TypeName.Exact(position, DataType.LONGEST_TEXT), false);
         // Under a collation, the rows of two folders could be equal, and so mingle.
         Expr key = Expr.Call.of(position, "COLLATE", List.of(text, new Expr.Literal(position, Value.of(""))));
-        Expr star = ((QueryBody.Select) Selects.all(source).body())
-                .items()
-                .getFirst()
-                .value();
+        Expr star = Expr.Star.bare(source.position());
         QueryBody body =
                 Selects.of(position, "*", List.of(key, star), List.of(source)).body();
         var byKey = new SortItem(position, new Expr.Literal(position, Value.of(1)), false, null);

@@ -34,8 +34,7 @@ record UnpivotBinder(Environment environment) {
             Field field = expressions.field(item.value(), "");
             String label = item.alias() == null ? field.name() : item.alias().text();
             if (!kept.remove(field) || !labels.add(label)) {
-                throw SqlException.compilation(
-                        ErrorCode.DUPLICATE_COLUMN, item.position(), "duplicate column name '%s'".formatted(label));
+                throw Scope.duplicateColumn(label, item.position());
             }
             if (!values.isEmpty()
                     && field.value().type().kind()

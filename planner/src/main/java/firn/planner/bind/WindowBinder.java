@@ -10,7 +10,6 @@ import firn.planner.plan.Primitive;
 import firn.planner.plan.SortKey;
 import firn.planner.plan.WindowSpec;
 import firn.planner.plan.WindowSpec.Bound;
-import firn.planner.plan.WindowSpec.BoundKind;
 import firn.planner.plan.WindowSpec.Frame;
 import firn.sql.ErrorCode;
 import firn.sql.Lists;
@@ -18,6 +17,7 @@ import firn.sql.Position;
 import firn.sql.SqlException;
 import firn.sql.tree.Expr;
 import firn.sql.tree.Window;
+import firn.sql.tree.Window.BoundKind;
 import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
 import firn.sql.value.Value;
@@ -83,8 +83,8 @@ record WindowBinder(ExpressionBinder expressions, SelectState select) {
         if (values.isEmpty()) {
             throw invalid(written.position(), "Window frame requires an ORDER BY clause.");
         }
-        if (start.kind() == Window.BoundKind.UNBOUNDED_FOLLOWING
-                || end.kind() == Window.BoundKind.UNBOUNDED_PRECEDING
+        if (start.kind() == BoundKind.UNBOUNDED_FOLLOWING
+                || end.kind() == BoundKind.UNBOUNDED_PRECEDING
                 || start.kind().compareTo(end.kind()) > 0) {
             throw endsBeforeStart(written);
         }
@@ -147,7 +147,7 @@ record WindowBinder(ExpressionBinder expressions, SelectState select) {
 
     /// Months, and days in a time zone, differ in length, so each row measures the interval from its own timestamp.
     private Bound intervalBound(Window.Bound bound, SortKey key) {
-        BoundKind kind = BoundKind.valueOf(bound.kind().name());
+        BoundKind kind = bound.kind();
         if (bound.offset() == null) {
             return Bound.of(kind);
         }
@@ -168,7 +168,7 @@ record WindowBinder(ExpressionBinder expressions, SelectState select) {
     }
 
     private Bound bound(Window.Bound bound, boolean byValue) {
-        BoundKind kind = BoundKind.valueOf(bound.kind().name());
+        BoundKind kind = bound.kind();
         if (bound.offset() == null) {
             return Bound.of(kind);
         }

@@ -140,8 +140,7 @@ final class Correlation {
         /// As an IN, the keys also prune partitions.
         private Expression hasMatch(Plan outer) {
             List<Plan.Assignment> outerKeys = Lists.map(pairing.equalities(), pair -> {
-                Expression key =
-                        Expressions.replaceColumns(pair.left(), column -> copies.getOrDefault(column, column.ref()));
+                Expression key = Expressions.substitute(pair.left(), copies);
                 return new Plan.Assignment(search.newColumn(key.type()), key);
             });
             return new Expression.AnySubquery(

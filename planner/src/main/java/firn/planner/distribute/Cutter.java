@@ -2,6 +2,7 @@ package firn.planner.distribute;
 
 import firn.planner.plan.Column;
 import firn.planner.plan.Plan;
+import firn.planner.plan.Plans;
 import firn.sql.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -50,7 +51,7 @@ final class Cutter {
     /// @param outputNanos for what is done with its rows
     static Fragment cut(Search search, Choice choice, boolean isOnNodes, List<Column> output, double outputNanos) {
         var cutter = new Cutter();
-        Plan plan = Template.exactly(cutter.plan(choice, true), output);
+        Plan plan = Plans.exactly(cutter.plan(choice, true), output);
         Cost cost = choice.cost();
         double tasks =
                 (cost.split() + outputNanos) / search.nodes / (OVERHEAD_RATIO * (cost.shared() + search.prices.task()));

@@ -56,7 +56,7 @@ final class Layouts {
         if (need instanceof Need.Hashed hashed) {
             return keys.containsAll(hashed.keys()) ? Stream.of(need) : Stream.empty();
         }
-        return search.keyChoices(keys).stream().map(chosen -> new Need.Hashed(Search.pick(keys, chosen)));
+        return search.keyChoices(keys).stream().map(chosen -> new Need.Hashed(Lists.pick(keys, chosen)));
     }
 
     private static Need byPosition(Need need, Plan.SetOperation set, Plan input) {

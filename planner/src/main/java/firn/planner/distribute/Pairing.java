@@ -15,8 +15,8 @@ record Pairing(Plan.JoinKind kind, Group left, Group right, List<Equality> equal
         if (!Need.isSplit(need)) {
             return List.of(new Layout(need, need));
         }
-        boolean keepsLeft = kind != Plan.JoinKind.RIGHT && kind != Plan.JoinKind.FULL;
-        boolean keepsRight = kind == Plan.JoinKind.INNER || kind == Plan.JoinKind.RIGHT;
+        boolean keepsLeft = !kind.padsLeft();
+        boolean keepsRight = !kind.padsRight();
         List<Layout> layouts = new ArrayList<>();
         if (keepsLeft && canMeet(left, need)) {
             layouts.add(new Layout(need, Need.EVERYWHERE));
@@ -39,7 +39,7 @@ record Pairing(Plan.JoinKind kind, Group left, Group right, List<Equality> equal
         }
         for (List<Integer> keys : choices) {
             layouts.add(new Layout(
-                    new Need.Hashed(Search.pick(leftKeys, keys)), new Need.Hashed(Search.pick(rightKeys, keys))));
+                    new Need.Hashed(Lists.pick(leftKeys, keys)), new Need.Hashed(Lists.pick(rightKeys, keys))));
         }
         return layouts;
     }

@@ -2,7 +2,6 @@ package firn.planner.distribute;
 
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
-import firn.sql.Lists;
 import firn.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,9 +77,5 @@ final class Search {
             choices.add(usable);
         }
         return choices;
-    }
-
-    static <T> List<T> pick(List<T> items, List<Integer> indexes) {
-        return Lists.map(indexes, items::get);
     }
 }

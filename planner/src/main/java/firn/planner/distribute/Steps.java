@@ -69,6 +69,6 @@ final class Steps {
         for (List<Plan.WindowColumn> columns : alike.values()) {
             plan = new Plan.Window(plan, columns);
         }
-        return Template.exactly(plan, window.output());
+        return Plans.exactly(plan, window.output());
     }
 }

@@ -5,7 +5,6 @@ import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
-import firn.sql.Lists;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -59,13 +58,9 @@ final class Template {
             }
             int index = Integer.parseInt(hole.name().substring(HOLE.length()));
             return parts.get(index).needed().containsAll(hole.output())
-                    ? exactly(plans.get(index), hole.output())
+                    ? Plans.exactly(plans.get(index), hole.output())
                     : plans.get(index);
         });
-    }
-
-    static Plan exactly(Plan plan, List<Column> columns) {
-        return plan.output().equals(columns) ? plan : new Plan.Project(plan, Lists.map(columns, Plan.Assignment::keep));
     }
 
     private Plan open(Plan node, Set<Column> needed) {

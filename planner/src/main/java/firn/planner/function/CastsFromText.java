@@ -144,7 +144,7 @@ final class CastsFromText {
             case BOOLEAN -> Terms.java(PARSE_BOOLEAN, type, text, format, lenient);
             case NUMBER -> Terms.java(PARSE_NUMBER, type, text, format, lenient, number(type.precision()), scale);
             case FLOAT -> Terms.java(PARSE_FLOAT, type, text, format, lenient);
-            case BINARY -> Terms.java(PARSE_BINARY, DataType.binary(DataType.MAX_BINARY_LENGTH), text, format, lenient);
+            case BINARY -> Terms.java(PARSE_BINARY, DataType.LONGEST_BINARY, text, format, lenient);
             case DATE -> Terms.java(PARSE_DATE, type, text, format, lenient, century);
             case TIME -> Terms.java(PARSE_TIME, type, text, format, lenient, century, scale);
             case TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ ->

@@ -9,9 +9,6 @@ import static firn.planner.function.SqlFunction.Trait.KEEPS_COLLATION;
 import static firn.planner.function.SqlFunction.Trait.REFUSES_COLLATION;
 import static firn.planner.function.SqlFunction.Trait.SEES_COLLATION;
 import static firn.planner.function.SqlFunction.function;
-import static firn.planner.function.StringFunctions.atMost;
-import static firn.planner.function.StringFunctions.byteLength;
-import static firn.planner.function.StringFunctions.length;
 import static firn.planner.function.Terms.and;
 import static firn.planner.function.Terms.choose;
 import static firn.planner.function.Terms.greater;
@@ -24,6 +21,9 @@ import static firn.planner.function.Terms.operation;
 import static firn.planner.function.Terms.or;
 import static firn.planner.function.Terms.raise;
 import static firn.planner.function.Terms.text;
+import static firn.planner.function.Texts.atMost;
+import static firn.planner.function.Texts.byteLength;
+import static firn.planner.function.Texts.length;
 import static firn.planner.function.Wholes.floorDivide;
 import static firn.planner.function.Wholes.plus;
 
@@ -68,7 +68,7 @@ final class CharacterFunctions {
     static final SqlFunction UNICODE = function("UNICODE")
             .describedAs("The code point of a text's first character; 0 for an empty text.")
             .signature(required("text", TEXT))
-            .returns(StringFunctions.POSITION_TYPE)
+            .returns(Texts.POSITION_TYPE)
             .lowering(call -> integer(Primitive.CODE_POINT, call.argument(0)));
 
     static final SqlFunction ASCII = function("ASCII")

@@ -6,6 +6,7 @@ import firn.planner.plan.Expression;
 import firn.planner.plan.Expression.Literal;
 import firn.planner.plan.Origin;
 import firn.sql.ErrorCode;
+import firn.sql.SqlException;
 import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
 import firn.sql.value.Value;
@@ -27,6 +28,17 @@ public final class Coercions {
     /// The type that stands in for a bare NULL's where a real one is needed.
     public static DataType concrete(DataType type) {
         return type.is(TypeKind.NULL) ? DataType.TEXT : type;
+    }
+
+    /// The value in such a type.
+    public static Expression concrete(Expression value) {
+        return cast(value, concrete(value.type()), false, Origin.UNKNOWN);
+    }
+
+    public static SqlException invalidTryCast(DataType from, DataType to, Origin origin) {
+        return origin.error(
+                ErrorCode.INVALID_TRY_CAST,
+                "Function TRY_CAST cannot be used with arguments of types %s and %s".formatted(from, to));
     }
 
     /// The NUMBER type that a text or a bare NULL takes in arithmetic.

@@ -56,9 +56,9 @@ final class CollatedSearches {
                 List<String> parts = parts(comparer, arguments).toList();
                 String replacement = textAt(arguments, 3);
                 if ((parts.size() - 1L) * replacement.length() > DataType.MAX_TEXT_LENGTH) {
-                    throw StringFunctions.tooLong(DataType.MAX_TEXT_LENGTH);
+                    throw Texts.tooLong(DataType.MAX_TEXT_LENGTH);
                 }
-                return StringFunctions.checkedText(String.join(replacement, parts));
+                return Texts.checkedText(String.join(replacement, parts));
             },
             Carrier.TEXT);
 

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /// Gives texts their collations, and decides which one prevails where texts meet. The kernel knows of none: it compares
 /// keys.
 public final class Collations {
-    private static final DataType SORT_KEY = DataType.binary(DataType.MAX_BINARY_LENGTH);
+    private static final DataType SORT_KEY = DataType.LONGEST_BINARY;
 
     private static final JavaFunction JAVA_KEY = new JavaFunction(
             "collation_key",

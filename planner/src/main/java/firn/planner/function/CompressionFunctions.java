@@ -8,6 +8,7 @@ import static firn.planner.function.ParameterType.TEXT;
 import static firn.planner.function.SqlFunction.Trait.MULTIPLIES_TEXT;
 import static firn.planner.function.SqlFunction.function;
 import static firn.planner.function.Terms.java;
+import static firn.sql.type.DataType.LONGEST_BINARY;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdInputStream;
@@ -39,7 +40,6 @@ import org.apache.commons.compress.compressors.snappy.SnappyCompressorOutputStre
 
 /// Compresses single values.
 final class CompressionFunctions {
-    private static final DataType LONGEST_BINARY = DataType.binary(DataType.MAX_BINARY_LENGTH);
     private static final Pattern METHOD = Pattern.compile("(?i)(SNAPPY|ZLIB|ZSTD|BZ2)(?:\\((\\d{1,9})\\))?");
     private static final int SNAPPY_WINDOW_BYTES = 1 << 16;
 
@@ -124,7 +124,7 @@ final class CompressionFunctions {
 
     private static byte[] withinLimit(byte[] bytes) {
         if (bytes.length > DataType.MAX_BINARY_LENGTH) {
-            throw StringFunctions.tooLong(DataType.MAX_BINARY_LENGTH);
+            throw Texts.tooLong(DataType.MAX_BINARY_LENGTH);
         }
         return bytes;
     }

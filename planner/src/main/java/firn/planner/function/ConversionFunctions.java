@@ -123,11 +123,7 @@ final class ConversionFunctions {
                     onText.set(0, nullOf(DataType.TEXT));
                     DataType type = strict.resultType().apply(call.with(onText, DataType.NULL));
                     if (call.kind(0) != TypeKind.TEXT && call.kind(0) != type.kind()) {
-                        throw call.origin()
-                                .error(
-                                        ErrorCode.INVALID_TRY_CAST,
-                                        "Function TRY_CAST cannot be used with arguments of types %s and %s"
-                                                .formatted(call.type(0), type));
+                        throw Coercions.invalidTryCast(call.type(0), type, call.origin());
                     }
                     return checked(call, type);
                 })

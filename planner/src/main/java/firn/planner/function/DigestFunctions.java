@@ -83,9 +83,7 @@ final class DigestFunctions {
     /// 64 bits of an MD5 digest without a sign, from a hexadecimal digit on.
     static Expression md5Number(Expression message, int firstDigit) {
         return operation(
-                Primitive.HEX_TO_NUMBER,
-                UNSIGNED_64,
-                StringFunctions.slice(md5(message), number(firstDigit), number(16)));
+                Primitive.HEX_TO_NUMBER, UNSIGNED_64, Texts.slice(md5(message), number(firstDigit), number(16)));
     }
 
     private static SqlFunction.Builder digest(String description, String... names) {

@@ -2,6 +2,7 @@ package firn.planner.function;
 
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
+import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.Primitive;
 import firn.sql.Settings;
@@ -21,6 +22,12 @@ public final class Effects {
     /// Whether two evaluations on one row may differ.
     public static boolean varies(Expression expression) {
         return anyLowered(expression, Effects::isVolatile);
+    }
+
+    /// Whether two runs on the same rows may compute different values.
+    public static boolean varies(Plan plan) {
+        return Plans.anyNodeOutsideSubqueries(
+                plan, node -> Plans.expressions(node).stream().anyMatch(Effects::varies));
     }
 
     /// Whether it takes values of a sequence. Subqueries are not entered.
@@ -102,10 +109,7 @@ public final class Effects {
                     || operation.primitive() == Primitive.UUID
                     || operation.primitive() == Primitive.NEXT_VALUE;
         }
-        return Expressions.subquery(node)
-                .filter(plan -> Plans.anyNodeOutsideSubqueries(
-                        plan, part -> Plans.expressions(part).stream().anyMatch(Effects::varies)))
-                .isPresent();
+        return Expressions.subquery(node).filter(Effects::varies).isPresent();
     }
 
     private static boolean isFallible(Expression node) {

@@ -49,7 +49,7 @@ final class EncodingFunctions {
                         BinaryFormat.BASE64.format(bytesAt(arguments, 0)),
                         USUAL_ALPHABET,
                         alphabet(textAt(arguments, 2)));
-                return StringFunctions.checkedText(inLines(digits, intAt(arguments, 1)));
+                return Texts.checkedText(inLines(digits, intAt(arguments, 1)));
             });
 
     private static final JavaFunction DECODE_BINARY = decoder("decode_binary", Carrier.BINARY, Value.Binary::of);
@@ -60,14 +60,14 @@ final class EncodingFunctions {
             .describedAs("A text or binary in hexadecimal, in upper case unless the second argument is 0.")
             .signature(required("text", TEXT), optional("upper_case", INTEGER))
             .signature(required("binary", BINARY), optional("upper_case", INTEGER))
-            .returns(call -> StringFunctions.atMost(2 * mostBytes(call.type(0))))
+            .returns(call -> Texts.atMost(2 * mostBytes(call.type(0))))
             .lowering(EncodingFunctions::encodeHex);
 
     static final SqlFunction BASE64_ENCODE = function("BASE64_ENCODE")
             .describedAs("A text or binary in Base64. The alphabet replaces `+`, `/` and `=`.")
             .signature(required("text", TEXT), optional("line_length", INTEGER), optional("alphabet", TEXT))
             .signature(required("binary", BINARY), optional("line_length", INTEGER), optional("alphabet", TEXT))
-            .returns(call -> StringFunctions.atMost((mostBytes(call.type(0)) + 2) / 3 * (call.has(1) ? 8 : 4)))
+            .returns(call -> Texts.atMost((mostBytes(call.type(0)) + 2) / 3 * (call.has(1) ? 8 : 4)))
             .lowering(call -> call.has(1)
                     ? java(
                             ENCODE_BASE64,
@@ -75,8 +75,7 @@ final class EncodingFunctions {
                             bytesOf(call.argument(0)),
                             clampedToInt(call.argument(1)),
                             call.argumentOr(2, text("")))
-                    : StringFunctions.limited(
-                            operation(Primitive.BASE64, call.returnType(), bytesOf(call.argument(0)))));
+                    : Texts.limited(operation(Primitive.BASE64, call.returnType(), bytesOf(call.argument(0)))));
 
     static final SqlFunction HEX_DECODE_BINARY = decoding("HEX_DECODE_BINARY");
     static final SqlFunction HEX_DECODE_STRING = decoding("HEX_DECODE_STRING");
@@ -92,7 +91,7 @@ final class EncodingFunctions {
     static Expression bytesOf(Expression value) {
         return value.type().is(TypeKind.BINARY)
                 ? value
-                : operation(Primitive.TEXT_TO_UTF8, DataType.binary(DataType.MAX_BINARY_LENGTH), value);
+                : operation(Primitive.TEXT_TO_UTF8, DataType.LONGEST_BINARY, value);
     }
 
     static Expression hex(Expression binary) {
@@ -105,7 +104,7 @@ final class EncodingFunctions {
 
     private static Expression encodeHex(Invocation call) {
         DataType type = call.returnType();
-        Expression upper = StringFunctions.limited(operation(Primitive.HEX, type, bytesOf(call.argument(0))));
+        Expression upper = Texts.limited(operation(Primitive.HEX, type, bytesOf(call.argument(0))));
         if (!call.has(1)) {
             return upper;
         }

@@ -14,6 +14,7 @@ import static firn.planner.function.Terms.isNull;
 import static firn.planner.function.Terms.java;
 import static firn.planner.function.Terms.literal;
 import static firn.planner.function.Terms.text;
+import static firn.sql.type.DataType.LONGEST_BINARY;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
@@ -40,7 +41,6 @@ import javax.crypto.spec.PBEKeySpec;
 
 /// Encrypts single values with AES. No error shows a value, passphrase or key.
 final class EncryptionFunctions {
-    private static final DataType LONGEST_BINARY = DataType.binary(DataType.MAX_BINARY_LENGTH);
     private static final Literal NO_BYTES = literal(new Value.Binary(""));
 
     /// Users store what is encrypted under these, so they must never change.
@@ -68,7 +68,7 @@ final class EncryptionFunctions {
                 byte[] sealed =
                         aes.encrypt(bytesAt(arguments, 0), KEYS.get(textAt(arguments, 1)), iv, bytesAt(arguments, 2));
                 if (iv.length + sealed.length > DataType.MAX_BINARY_LENGTH) {
-                    throw StringFunctions.tooLong(DataType.MAX_BINARY_LENGTH);
+                    throw Texts.tooLong(DataType.MAX_BINARY_LENGTH);
                 }
                 return Value.Binary.of(joined(iv, sealed));
             });

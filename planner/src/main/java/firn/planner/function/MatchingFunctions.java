@@ -8,8 +8,6 @@ import static firn.planner.function.ParameterType.INTEGER;
 import static firn.planner.function.ParameterType.TEXT;
 import static firn.planner.function.SqlFunction.Trait.SEARCHES_COLLATED;
 import static firn.planner.function.SqlFunction.function;
-import static firn.planner.function.StringFunctions.atLeast;
-import static firn.planner.function.StringFunctions.slice;
 import static firn.planner.function.Terms.and;
 import static firn.planner.function.Terms.choose;
 import static firn.planner.function.Terms.greater;
@@ -21,6 +19,8 @@ import static firn.planner.function.Terms.number;
 import static firn.planner.function.Terms.operation;
 import static firn.planner.function.Terms.or;
 import static firn.planner.function.Terms.text;
+import static firn.planner.function.Texts.slice;
+import static firn.planner.function.Wholes.atLeast;
 import static firn.planner.function.Wholes.clampedToInt;
 import static firn.planner.function.Wholes.plus;
 
@@ -86,10 +86,10 @@ final class MatchingFunctions {
 
     private static Expression find(Invocation call, Expression whole, Expression sought) {
         if (Collations.matters(call)) {
-            return CollatedSearches.apply(CollatedSearches.FIND, StringFunctions.POSITION_TYPE, call, whole, sought);
+            return CollatedSearches.apply(CollatedSearches.FIND, Texts.POSITION_TYPE, call, whole, sought);
         }
         return whole.type().is(TypeKind.BINARY)
-                ? java(FIND_BYTES, StringFunctions.POSITION_TYPE, whole, sought)
+                ? java(FIND_BYTES, Texts.POSITION_TYPE, whole, sought)
                 : integer(Primitive.FIND, whole, sought);
     }
 
@@ -98,9 +98,7 @@ final class MatchingFunctions {
         return let(
                 find(call, slice(whole, start, number(Integer.MAX_VALUE)), sought),
                 found -> choose(
-                        or(
-                                isZero(found),
-                                and(greater(found, number(0)), greater(start, plus(StringFunctions.length(whole), 1)))),
+                        or(isZero(found), and(greater(found, number(0)), greater(start, plus(Texts.length(whole), 1)))),
                         number(0),
                         plus(found, plus(start, -1))));
     }

@@ -138,8 +138,7 @@ final class RegexBodies {
             appendReplacement(result, textAt(call.rest(), 1), call);
             copied = call.search().offset(0, true);
         }
-        return StringFunctions.checkedText(
-                result.append(call.text(), copied, call.text().length()));
+        return Texts.checkedText(result.append(call.text(), copied, call.text().length()));
     }
 
     /// A backslash names a group with a digit, and otherwise makes the next character plain.
@@ -157,7 +156,7 @@ final class RegexBodies {
                 result.append(call.search().group(next - '0').orElse(""));
             }
             if (result.length() > DataType.MAX_TEXT_LENGTH) {
-                throw StringFunctions.tooLong(DataType.MAX_TEXT_LENGTH);
+                throw Texts.tooLong(DataType.MAX_TEXT_LENGTH);
             }
         }
     }

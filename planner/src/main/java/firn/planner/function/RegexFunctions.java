@@ -6,9 +6,6 @@ import static firn.planner.function.ParameterType.INTEGER;
 import static firn.planner.function.ParameterType.TEXT;
 import static firn.planner.function.SqlFunction.Trait.MULTIPLIES_TEXT;
 import static firn.planner.function.SqlFunction.function;
-import static firn.planner.function.StringFunctions.atMost;
-import static firn.planner.function.StringFunctions.byteLength;
-import static firn.planner.function.StringFunctions.slice;
 import static firn.planner.function.Terms.choose;
 import static firn.planner.function.Terms.greater;
 import static firn.planner.function.Terms.integer;
@@ -16,6 +13,9 @@ import static firn.planner.function.Terms.java;
 import static firn.planner.function.Terms.number;
 import static firn.planner.function.Terms.operation;
 import static firn.planner.function.Terms.text;
+import static firn.planner.function.Texts.atMost;
+import static firn.planner.function.Texts.byteLength;
+import static firn.planner.function.Texts.slice;
 import static firn.planner.function.Wholes.clampedToInt;
 
 import firn.planner.plan.Expression;
@@ -60,7 +60,7 @@ final class RegexFunctions {
     static final SqlFunction REGEXP_COUNT = function("REGEXP_COUNT")
             .describedAs("How often a pattern occurs in a text.")
             .signature(SUBJECT, PATTERN, POSITION, PARAMETERS)
-            .returns(StringFunctions.POSITION_TYPE)
+            .returns(Texts.POSITION_TYPE)
             .lowering(call -> nativeSearch(call, 2, 3)
                     .map(regex -> integer(Primitive.REGEX_COUNT, searched(call, 2), text(regex.source())))
                     .orElseGet(() -> inJava(RegexBodies.COUNT, call, 2, 3)));

@@ -9,8 +9,6 @@ import static firn.planner.function.ParameterType.TEXT;
 import static firn.planner.function.SqlFunction.Trait.REFUSES_COLLATION;
 import static firn.planner.function.SqlFunction.Trait.SEARCHES_COLLATED;
 import static firn.planner.function.SqlFunction.function;
-import static firn.planner.function.StringFunctions.atLeast;
-import static firn.planner.function.StringFunctions.slice;
 import static firn.planner.function.Terms.choose;
 import static firn.planner.function.Terms.equal;
 import static firn.planner.function.Terms.greater;
@@ -21,6 +19,8 @@ import static firn.planner.function.Terms.let;
 import static firn.planner.function.Terms.number;
 import static firn.planner.function.Terms.operation;
 import static firn.planner.function.Terms.text;
+import static firn.planner.function.Texts.slice;
+import static firn.planner.function.Wholes.atLeast;
 import static firn.planner.function.Wholes.clampedToInt;
 
 import firn.planner.function.JavaFunction.Carrier;

@@ -21,6 +21,14 @@ import static firn.planner.function.Terms.let;
 import static firn.planner.function.Terms.number;
 import static firn.planner.function.Terms.operation;
 import static firn.planner.function.Terms.text;
+import static firn.planner.function.Texts.POSITION_TYPE;
+import static firn.planner.function.Texts.atMost;
+import static firn.planner.function.Texts.byteLength;
+import static firn.planner.function.Texts.length;
+import static firn.planner.function.Texts.limited;
+import static firn.planner.function.Texts.slice;
+import static firn.planner.function.Texts.tooLong;
+import static firn.planner.function.Wholes.atLeast;
 import static firn.planner.function.Wholes.clampedToInt;
 import static firn.planner.function.Wholes.plus;
 import static firn.planner.function.Wholes.times;
@@ -29,21 +37,15 @@ import static firn.sql.type.DataType.LONGEST_TEXT;
 import firn.planner.function.JavaFunction.Carrier;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Primitive;
-import firn.sql.ErrorCode;
-import firn.sql.SqlException;
 import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
 import firn.sql.value.Value;
-import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 
 /// Functions that build and cut text.
 final class StringFunctions {
-    static final DataType POSITION_TYPE = DataType.number(18, 0);
-
-    private static final String TOO_LONG = "The result would be longer than %d bytes";
 
     private static final JavaFunction REVERSE_TEXT = new JavaFunction(
             "reverse_text",
@@ -176,21 +178,8 @@ final class StringFunctions {
 
     private StringFunctions() {}
 
-    static DataType atMost(long length) {
-        return DataType.text(Math.clamp(length, 1, DataType.MAX_TEXT_LENGTH));
-    }
-
     private static Expression join(List<Expression> parts, DataType type) {
         return limited(new Expression.Operation(Primitive.CONCATENATE, parts, type));
-    }
-
-    /// Only a type of the greatest length can have been cut down to it, so only then is a check needed.
-    static Expression limited(Expression made) {
-        DataType type = made.type();
-        int limit = type.is(TypeKind.TEXT) ? DataType.MAX_TEXT_LENGTH : DataType.MAX_BINARY_LENGTH;
-        return type.length() < limit
-                ? made
-                : let(made, value -> choose(greater(byteLength(value), number(limit)), tooLong(type), value));
     }
 
     /// The length is checked before the text is made, since the kernel would try to make one of any size.
@@ -216,26 +205,6 @@ final class StringFunctions {
         return operation(Primitive.REPLACE, call.returnType(), text, call.argument(1), checked);
     }
 
-    private static Expression tooLong(DataType type) {
-        return Terms.raise(ErrorCode.STRING_TOO_LONG, type, text(TOO_LONG.formatted(type.length())));
-    }
-
-    static SqlException tooLong(int limitBytes) {
-        return new SqlException(ErrorCode.STRING_TOO_LONG, TOO_LONG.formatted(limitBytes));
-    }
-
-    /// The result of a Java body that may have made too long a text.
-    static Value checkedText(CharSequence text) {
-        if (text.length() > DataType.MAX_TEXT_LENGTH) {
-            throw tooLong(DataType.MAX_TEXT_LENGTH);
-        }
-        return Value.of(text.toString());
-    }
-
-    static Expression byteLength(Expression value) {
-        return integer(value.type().is(TypeKind.TEXT) ? Primitive.BYTE_LENGTH : Primitive.LENGTH, value);
-    }
-
     private static DataType joinedType(List<Expression> parts) {
         long length = parts.stream().mapToLong(part -> part.type().length()).sum();
         return parts.getFirst().type().is(TypeKind.TEXT)
@@ -257,10 +226,6 @@ final class StringFunctions {
         return parts;
     }
 
-    static Expression length(Expression value) {
-        return integer(Primitive.LENGTH, value);
-    }
-
     /// The position from 1 that SUBSTR's start stands for; past the end if it lies before the beginning.
     private static Expression start(Invocation call) {
         Expression start = call.argument(1);
@@ -272,19 +237,6 @@ final class StringFunctions {
                 integer(Primitive.ADD, beyondEnd, start),
                 position -> choose(less(position, number(1)), number(Integer.MAX_VALUE), position));
         return choose(less(start, number(0)), fromEnd, atLeast(1, start));
-    }
-
-    /// A negative length is none.
-    static Expression slice(Expression value, Expression start, Expression length) {
-        return operation(Primitive.SUBSTRING, value.type(), value, start, atLeast(0, length));
-    }
-
-    /// NULL stays NULL.
-    static Expression atLeast(long least, Expression number) {
-        if (number instanceof Expression.Literal(DataType _, Value.Decimal(BigDecimal value))) {
-            return number(value.max(BigDecimal.valueOf(least)));
-        }
-        return let(number, value -> choose(less(value, number(least)), number(least), value));
     }
 
     private static SqlFunction trim(String name, String where, Primitive... ends) {

@@ -118,7 +118,7 @@ final class TemporalSpellings {
                 // Only the year is wider than its directive.
                 int start = index + (pattern.indexOf("%Y") < index ? 3 : 1);
                 parts.add(text(field.separator()));
-                parts.add(index < 0 ? text("00") : StringFunctions.slice(text, number(start), number(field.width())));
+                parts.add(index < 0 ? text("00") : Texts.slice(text, number(start), number(field.width())));
             }
         }
         return Optional.of(

@@ -151,7 +151,7 @@ final class VariantCasts {
 
     /// The content of a variant that holds a value of the kind; NULL for any other. Not for a NUMBER or a text.
     static Expression content(Expression variant, TypeKind kind) {
-        DataType type = kind == TypeKind.BINARY ? DataType.binary(DataType.MAX_BINARY_LENGTH) : DataType.of(kind);
+        DataType type = kind == TypeKind.BINARY ? DataType.LONGEST_BINARY : DataType.of(kind);
         if (kind == TypeKind.BOOLEAN) {
             return choose(isSpelled(variant, "true|false"), equal(spelling(variant), text("true")), nullOf(type));
         }

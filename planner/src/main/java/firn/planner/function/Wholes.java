@@ -72,4 +72,12 @@ final class Wholes {
                         number(limit),
                         choose(less(value, number(-limit)), number(-limit), value)));
     }
+
+    /// NULL stays NULL.
+    static Expression atLeast(long least, Expression number) {
+        if (number instanceof Expression.Literal(DataType _, Value.Decimal(BigDecimal value))) {
+            return number(value.max(BigDecimal.valueOf(least)));
+        }
+        return let(number, value -> choose(less(value, number(least)), number(least), value));
+    }
 }

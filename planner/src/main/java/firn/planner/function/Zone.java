@@ -23,6 +23,7 @@ import firn.sql.value.Value;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.zone.ZoneRules;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -32,27 +33,17 @@ import java.util.function.UnaryOperator;
 /// @param name text that names the zone
 record Zone(Expression name) {
     private static final DataType OFFSET_SECONDS = DataType.number(5, 0);
-    private static final List<Carrier> SECONDS_AND_ZONE = List.of(Carrier.INTEGER, Carrier.TEXT);
 
-    private static final JavaFunction OFFSET_AT_INSTANT = new JavaFunction(
-            "offset_at_instant",
-            SECONDS_AND_ZONE,
-            Carrier.INTEGER,
-            true,
-            arguments -> Value.of(TimeZones.named(textAt(arguments, 1))
-                    .getRules()
-                    .getOffset(Instant.ofEpochSecond(longAt(arguments, 0)))
-                    .getTotalSeconds()));
+    private static final JavaFunction OFFSET_AT_INSTANT =
+            offsetLookup("offset_at_instant", (rules, second) -> rules.getOffset(Instant.ofEpochSecond(second)));
 
-    private static final JavaFunction OFFSET_AT_WALL_CLOCK = new JavaFunction(
+    private static final JavaFunction OFFSET_AT_WALL_CLOCK = offsetLookup(
             "offset_at_wall_clock",
-            SECONDS_AND_ZONE,
-            Carrier.INTEGER,
-            true,
-            arguments -> Value.of(TimeZones.named(textAt(arguments, 1))
-                    .getRules()
-                    .getOffset(LocalDateTime.ofEpochSecond(longAt(arguments, 0), 0, ZoneOffset.UTC))
-                    .getTotalSeconds()));
+            (rules, second) -> rules.getOffset(LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC)));
+
+    private interface OffsetLookup {
+        ZoneOffset at(ZoneRules rules, long epochSecond);
+    }
 
     static Zone of(Settings settings) {
         return new Zone(text(settings.text(SessionParameter.TIMEZONE)));
@@ -182,6 +173,14 @@ record Zone(Expression name) {
                 ? let(value, change)
                 : changeWallClock(
                         value, clock -> operation(Primitive.ON_DATE, clock.type(), clock, let(date(clock), change)));
+    }
+
+    /// A body that takes seconds since 1970 and a zone's name, and gives an offset in seconds.
+    private static JavaFunction offsetLookup(String name, OffsetLookup lookup) {
+        return new JavaFunction(name, List.of(Carrier.INTEGER, Carrier.TEXT), Carrier.INTEGER, true, arguments -> {
+            ZoneRules rules = TimeZones.named(textAt(arguments, 1)).getRules();
+            return Value.of(lookup.at(rules, longAt(arguments, 0)).getTotalSeconds());
+        });
     }
 
     private Expression offsetSeconds(JavaFunction lookup, Expression timestamp) {

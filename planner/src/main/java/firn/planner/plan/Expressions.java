@@ -19,6 +19,7 @@ import firn.sql.Lists;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -107,6 +108,12 @@ public final class Expressions {
         return false;
     }
 
+    /// Whether it has more than so many nodes, outside its subqueries. No more than those are visited.
+    public static boolean isLargerThan(Expression expression, int nodes) {
+        int[] visited = {0};
+        return any(expression, _ -> ++visited[0] > nodes);
+    }
+
     public static boolean hasSubquery(Expression expression) {
         return any(expression, node -> subquery(node).isPresent());
     }
@@ -135,6 +142,17 @@ public final class Expressions {
     /// Replaces references to columns, inside subqueries too.
     public static Expression replaceColumns(Expression expression, Function<Column, Expression> replacement) {
         return mapSubqueries(replaceOwnColumns(expression, replacement), plan -> replaceColumns(plan, replacement));
+    }
+
+    /// Replaces the columns that the map has.
+    public static Expression substitute(Expression expression, Map<Column, Expression> values) {
+        return replaceColumns(expression, column -> values.getOrDefault(column, column.ref()));
+    }
+
+    /// Gives other ids to the columns that the map has.
+    public static Expression rename(Expression expression, Map<Column, Column> ids) {
+        return replaceColumns(
+                expression, column -> ids.getOrDefault(column, column).ref());
     }
 
     public static Plan replaceColumns(Plan plan, Function<Column, Expression> replacement) {

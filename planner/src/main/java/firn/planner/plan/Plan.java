@@ -9,7 +9,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,15 +56,15 @@ public sealed interface Plan {
 
         /// The same scan, with other ids for the columns that the map has.
         public Scan renaming(Map<Column, Column> ids) {
-            UnaryOperator<Column> rename = column -> ids.getOrDefault(column, column);
+
             return reading(Lists.map(
                             fields,
                             field -> new Field(
-                                    field.fieldId(), rename.apply(field.column()), field.backfill(), field.path())))
-                    .where(Lists.map(
-                            predicates,
-                            test -> Expressions.replaceColumns(
-                                    test, column -> rename.apply(column).ref())));
+                                    field.fieldId(),
+                                    ids.getOrDefault(field.column(), field.column()),
+                                    field.backfill(),
+                                    field.path())))
+                    .where(Lists.map(predicates, test -> Expressions.rename(test, ids)));
         }
 
         public Scan where(List<Expression> others) {
@@ -122,7 +121,10 @@ public sealed interface Plan {
         }
     }
 
-    record Values(List<Column> output, List<List<Expression>> rows) implements Plan {}
+    record Values(List<Column> output, List<List<Expression>> rows) implements Plan {
+        /// What a SELECT without FROM reads.
+        public static final Values EMPTY_ROW = new Values(List.of(), List.of(List.of()));
+    }
 
     /// So many rows, numbered from 0.
     record Generate(Column rowNumber, long rowCount) implements Plan {
@@ -170,7 +172,16 @@ public sealed interface Plan {
         FULL,
         /// As LEFT, but a row meets only the match that is nearest by the last conjunct, which is an inequality. The
         /// others are equalities, and each compares a column of the left with one of the right.
-        ASOF
+        ASOF;
+
+        /// Whether a row of the right that matches none is kept, with NULLs for the left.
+        public boolean padsLeft() {
+            return this == RIGHT || this == FULL;
+        }
+
+        public boolean padsRight() {
+            return this != INNER && this != RIGHT;
+        }
     }
 
     /// Groups rows. With no keys there is one group, even of no rows.

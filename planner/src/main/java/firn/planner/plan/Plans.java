@@ -138,6 +138,11 @@ public final class Plans {
         return found[0];
     }
 
+    /// The plan with just these of its columns, in this order.
+    public static Plan exactly(Plan plan, List<Column> columns) {
+        return plan.output().equals(columns) ? plan : new Plan.Project(plan, map(columns, Plan.Assignment::keep));
+    }
+
     public static boolean readsCte(Plan plan, int cteId) {
         return anyNode(plan, node -> node instanceof CteScan scan && scan.cteId() == cteId);
     }

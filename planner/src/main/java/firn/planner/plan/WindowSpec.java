@@ -1,6 +1,7 @@
 package firn.planner.plan;
 
 import firn.sql.Lists;
+import firn.sql.tree.Window.BoundKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -60,14 +61,5 @@ public record WindowSpec(
                     },
                     offset);
         }
-    }
-
-    /// In the order in which they lie in a partition.
-    public enum BoundKind {
-        UNBOUNDED_PRECEDING,
-        PRECEDING,
-        CURRENT_ROW,
-        FOLLOWING,
-        UNBOUNDED_FOLLOWING
     }
 }

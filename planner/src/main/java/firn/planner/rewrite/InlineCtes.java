@@ -38,7 +38,7 @@ final class InlineCtes {
                 count(with.body(), perRow);
                 if (reads.containsKey(with.cteId())) {
                     boolean repeats = reads.get(with.cteId()) == 1 && readPerRow.contains(with.cteId());
-                    if (repeats && varies(with.definition())) {
+                    if (repeats && Effects.varies(with.definition())) {
                         // In its reader's place it would draw anew for each row.
                         reads.merge(with.cteId(), 1, Integer::sum);
                     }
@@ -56,11 +56,6 @@ final class InlineCtes {
             }
         }
         return plan;
-    }
-
-    private static boolean varies(Plan plan) {
-        return Plans.anyNodeOutsideSubqueries(
-                plan, node -> Plans.expressions(node).stream().anyMatch(Effects::varies));
     }
 
     private Plan inline(Plan plan) {

@@ -1,5 +1,7 @@
 package firn.planner.rewrite;
 
+import static firn.sql.Lists.pick;
+
 import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
@@ -23,10 +25,7 @@ final class PruneColumns {
     }
 
     private Plan exactly(Plan plan, List<Column> columns) {
-        Plan pruned = prune(plan, new HashSet<>(columns));
-        return pruned.output().equals(columns)
-                ? pruned
-                : new Plan.Project(pruned, Lists.map(columns, Plan.Assignment::keep));
+        return Plans.exactly(prune(plan, new HashSet<>(columns)), columns);
     }
 
     /// A plan that has at least the needed ones among its columns.
@@ -147,9 +146,5 @@ final class PruneColumns {
                 .filter(i -> needed.contains(columns.get(i)))
                 .boxed()
                 .toList();
-    }
-
-    private static <T> List<T> pick(List<T> items, List<Integer> positions) {
-        return Lists.map(positions, items::get);
     }
 }

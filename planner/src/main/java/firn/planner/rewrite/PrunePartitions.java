@@ -5,7 +5,6 @@ import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
-import firn.planner.plan.Plan.JoinKind;
 import firn.planner.plan.Plans;
 import firn.planner.prune.Sieve;
 import firn.sql.Lists;
@@ -39,16 +38,13 @@ record PrunePartitions(Settings settings) {
                         .toList();
                 yield new Plan.Filter(prune(filter.input(), Lists.both(required, own)), filter.conjuncts());
             }
-            case Plan.Join join -> {
-                boolean padsLeft = join.kind() == JoinKind.RIGHT || join.kind() == JoinKind.FULL;
-                boolean padsRight = join.kind() != JoinKind.INNER && join.kind() != JoinKind.RIGHT;
-                yield new Plan.Join(
+            case Plan.Join join ->
+                new Plan.Join(
                         join.kind(),
-                        prune(join.left(), padsLeft ? List.of() : about(join.left(), required)),
-                        prune(join.right(), padsRight ? List.of() : about(join.right(), required)),
+                        prune(join.left(), join.kind().padsLeft() ? List.of() : about(join.left(), required)),
+                        prune(join.right(), join.kind().padsRight() ? List.of() : about(join.right(), required)),
                         join.conjuncts(),
                         join.lateral());
-            }
             case Plan.Project project -> {
                 List<Expression> values = Lists.map(project.assignments(), Plan.Assignment::expression);
                 yield Plans.mapInputs(plan, input -> prune(input, rename(required, project.output(), values)));
@@ -88,8 +84,7 @@ record PrunePartitions(Settings settings) {
         }
         return conjuncts.stream()
                 .filter(conjunct -> renames.keySet().containsAll(Expressions.freeColumns(conjunct)))
-                .map(conjunct ->
-                        Expressions.replaceColumns(conjunct, column -> renames.getOrDefault(column, column.ref())))
+                .map(conjunct -> Expressions.substitute(conjunct, renames))
                 .toList();
     }
 }

@@ -178,9 +178,7 @@ final class PushDownFilters {
     }
 
     private static List<Expression> renamed(List<Expression> conjuncts, Map<Column, Expression> renames) {
-        return Lists.map(
-                conjuncts,
-                conjunct -> Expressions.replaceColumns(conjunct, column -> renames.getOrDefault(column, column.ref())));
+        return Lists.map(conjuncts, conjunct -> Expressions.substitute(conjunct, renames));
     }
 
     private static Predicate<Expression> movableInto(Plan plan) {

@@ -6,7 +6,9 @@ import static firn.sql.parser.TreeBuilder.optional;
 
 import firn.sql.grammar.FirnParser.AssignmentsContext;
 import firn.sql.grammar.FirnParser.DeleteContext;
+import firn.sql.grammar.FirnParser.DeletingContext;
 import firn.sql.grammar.FirnParser.ExpressionContext;
+import firn.sql.grammar.FirnParser.InsertContext;
 import firn.sql.grammar.FirnParser.InsertTargetContext;
 import firn.sql.grammar.FirnParser.MergeActionContext;
 import firn.sql.grammar.FirnParser.MergeBranchContext;
@@ -19,14 +21,50 @@ import firn.sql.grammar.FirnParser.UpdateContext;
 import firn.sql.tree.Expr;
 import firn.sql.tree.Modification;
 import firn.sql.tree.MultiInsert;
+import firn.sql.tree.Query;
 import firn.sql.tree.Relation;
 import firn.sql.tree.Statement;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
-/// Builds UPDATE, DELETE, MERGE, TRUNCATE and multi-table INSERT.
+/// Builds INSERT, UPDATE, DELETE, MERGE and TRUNCATE.
 record DmlBuilder(TreeBuilder tree) {
+    Statement insert(InsertContext insert) {
+        Statement.Insert plain = plainInsert(insert);
+        DeletingContext deleting = insert.deleting();
+        if (deleting == null) {
+            return plain;
+        }
+        if (!plain.overwrite()) {
+            throw ParseErrors.invalid(deleting.DELETING().getSymbol(), "DELETING WHERE needs INSERT OVERWRITE.");
+        }
+        return new Statement.InsertDeleting(
+                at(insert),
+                plain,
+                optional(deleting.bareTableAlias(), tree::identifier),
+                optional(
+                        deleting.query(),
+                        query -> new Query.Cte(
+                                at(query),
+                                tree.identifier(deleting.identifier()),
+                                List.of(),
+                                tree.queries().query(query),
+                                false)),
+                tree.operators().expression(deleting.expression()));
+    }
+
+    private Statement.Insert plainInsert(InsertContext insert) {
+        return new Statement.Insert(
+                at(insert),
+                tree.objectName(insert.objectName()),
+                tree.identifiers(insert.identifierList()),
+                insert.values() != null
+                        ? tree.queries().values(insert.values())
+                        : tree.queries().query(insert.query()),
+                insert.OVERWRITE() != null);
+    }
+
     Statement update(UpdateContext update) {
         // Built in the order written, since that numbers the bind variables.
         var branch = new Modification.Branch(at(update), null, assignments(update.assignments()));

@@ -6,6 +6,7 @@ import firn.sql.SqlException;
 import firn.sql.tree.Identifier;
 import firn.sql.tree.ObjectName;
 import firn.sql.tree.StageLocation;
+import firn.sql.value.TextCursor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -16,14 +17,16 @@ final class NameReader {
     private static final int MAX_PARTS = 4;
 
     private final String text;
+    private final TextCursor cursor;
     private final Position position;
     private final boolean foldQuoted;
-    private int index;
+
     private boolean ofTable;
 
     /// @param position where the text stands in its statement
     NameReader(String text, Position position, boolean foldQuoted) {
         this.text = text;
+        this.cursor = new TextCursor(text);
         this.position = position;
         this.foldQuoted = foldQuoted;
     }
@@ -44,20 +47,20 @@ final class NameReader {
 
     ObjectName.Parts objectName() {
         ObjectName.Parts name = parts(false);
-        if (index < text.length()) {
+        if (!cursor.atEnd()) {
             throw malformed();
         }
         return name;
     }
 
     StageLocation stageLocation() {
-        if (!skip('@')) {
+        if (!cursor.skip('@')) {
             if (!text.contains("://")) {
                 throw ParseErrors.unexpected(position, text);
             }
             return new StageLocation.Url(position, text);
         }
-        if (skip('~')) {
+        if (cursor.skip('~')) {
             return new StageLocation.Path(position, StageLocation.Kind.USER, null, path());
         }
         ObjectName.Parts name = parts(true);
@@ -71,58 +74,41 @@ final class NameReader {
             if (parts.size() == MAX_PARTS) {
                 throw malformed();
             }
-            if (parts.size() == 1 && skip('.')) {
+            if (parts.size() == 1 && cursor.skip('.')) {
                 parts.add(new Identifier(position, DEFAULT_SCHEMA, false));
             }
-            ofTable = inStage && skip('%');
+            ofTable = inStage && cursor.skip('%');
             parts.add(part());
-        } while (!ofTable && skip('.'));
+        } while (!ofTable && cursor.skip('.'));
         return new ObjectName.Parts(position, List.copyOf(parts));
     }
 
     private Identifier part() {
-        int start = index;
-        if (at('"')) {
-            while (skip('"')) {
-                index = text.indexOf('"', index) + 1;
-                if (index == 0) {
+        int start = cursor.index();
+        if (cursor.isAt('"')) {
+            while (cursor.skip('"')) {
+                cursor.takeWhile(c -> c != '"');
+                if (!cursor.skip('"')) {
                     throw malformed();
                 }
             }
-        } else {
-            while (index < text.length() && isWordCharacter(text.charAt(index), index == start)) {
-                index++;
-            }
-        }
-        if (index == start) {
+        } else if (cursor.takeWhile(NameReader::startsWord).isEmpty()) {
             throw malformed();
+        } else {
+            cursor.takeWhile(c -> startsWord(c) || (c >= '0' && c <= '9') || c == '$');
         }
-        return identifier(text.substring(start, index), position, foldQuoted);
+        return identifier(text.substring(start, cursor.index()), position, foldQuoted);
     }
 
-    private static boolean isWordCharacter(char c, boolean first) {
-        boolean letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
-        return letter || (!first && ((c >= '0' && c <= '9') || c == '$'));
+    private static boolean startsWord(int c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
     }
 
     private String path() {
-        if (index < text.length() && !at('/')) {
+        if (!cursor.atEnd() && cursor.takeWhile(c -> c == '/').isEmpty()) {
             throw malformed();
         }
-        while (at('/')) {
-            index++;
-        }
-        return text.substring(index);
-    }
-
-    private boolean at(char c) {
-        return index < text.length() && text.charAt(index) == c;
-    }
-
-    private boolean skip(char c) {
-        boolean present = at(c);
-        index += present ? 1 : 0;
-        return present;
+        return text.substring(cursor.index());
     }
 
     private SqlException malformed() {

@@ -26,6 +26,11 @@ record OptionBuilder(TreeBuilder tree) {
         return each(options, this::option);
     }
 
+    /// Those that stand directly in a statement.
+    List<Option> of(StatementContext statement) {
+        return options(statement.getRuleContexts(OptionContext.class));
+    }
+
     List<Option> properties(List<PropertyContext> properties) {
         return each(properties, this::property);
     }

@@ -17,6 +17,7 @@ import firn.sql.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.ParseTree;
 import org.jspecify.annotations.Nullable;
 
@@ -200,9 +201,16 @@ record RelationBuilder(TreeBuilder tree) {
                 throw SPECIAL_SOURCES.contains(TreeBuilder.upper(source.start))
                         ? ParseErrors.unsupported(source.start, TreeBuilder.upper(source.start))
                         : ParseErrors.unexpected(special.balanced().start);
-            case PipedSourceContext _ -> new Relation.Piped(at(source), StatementBuilder.stepsBack(source.start));
+            case PipedSourceContext _ -> new Relation.Piped(at(source), stepsBack(source.start));
             default -> throw TreeBuilder.unknown(source);
         };
+    }
+
+    private static int stepsBack(Token position) {
+        if (position.getText().length() > "$999999".length()) {
+            throw ParseErrors.unexpected(position);
+        }
+        return Integer.parseInt(position.getText().substring(1));
     }
 
     private Relation nested(NestedSourceContext nested) {

@@ -24,8 +24,8 @@ public final class Selects {
 
     /// `SELECT * FROM from`.
     public static Query all(Relation from) {
-        var star = new Expr.Star(from.position(), List.of(), null, List.of(), List.of(), List.of());
-        return of(from.position(), "*", List.of(star), List.of(from));
+
+        return of(from.position(), "*", List.of(Expr.Star.bare(from.position())), List.of(from));
     }
 
     /// `WITH cte (query)`.

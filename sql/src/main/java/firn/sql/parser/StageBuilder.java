@@ -33,7 +33,7 @@ record StageBuilder(TreeBuilder tree) {
             throw refuse(query.position(), "A set operation");
         }
         refuseIf(!query.with().isEmpty(), query, "WITH");
-        refuseIf(!query.orderBy().isEmpty() || query.orderByAll() != null, query, "ORDER BY");
+        refuseIf(query.isOrdered(), query, "ORDER BY");
         refuseIf(query.limit() != null || query.offset() != null, query, "LIMIT");
         refuseIf(select.distinct(), query, "DISTINCT");
         refuseIf(select.where() != null, query, "WHERE");

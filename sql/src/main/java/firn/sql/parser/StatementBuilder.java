@@ -26,22 +26,13 @@ import firn.sql.tree.ObjectKind;
 import firn.sql.tree.ObjectName;
 import firn.sql.tree.Option;
 import firn.sql.tree.Query;
-import firn.sql.tree.Relation;
-import firn.sql.tree.StageLocation;
 import firn.sql.tree.Statement;
-import firn.sql.value.Value;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
-import org.antlr.v4.runtime.Token;
-import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
-/// Builds statements.
+/// Hands each statement to the builder of its family, and builds those that have none.
 record StatementBuilder(TreeBuilder tree) {
-    private static final String FILE_SCHEME = "file://";
 
     Statement step(StepContext step) {
         Statement statement = statement(step.statement());
@@ -55,19 +46,12 @@ record StatementBuilder(TreeBuilder tree) {
         return new Statement.Explain(at(step), Statement.ExplainFormat.valueOf(format), statement);
     }
 
-    static int stepsBack(Token position) {
-        if (position.getText().length() > "$999999".length()) {
-            throw ParseErrors.unexpected(position);
-        }
-        return Integer.parseInt(position.getText().substring(1));
-    }
-
     private Statement statement(StatementContext statement) {
         Position position = at(statement);
         return switch (statement) {
             case QueryStatementContext select ->
                 new Statement.Select(position, tree.queries().query(select.query()));
-            case InsertContext insert -> insert(insert);
+            case InsertContext insert -> new DmlBuilder(tree).insert(insert);
             case MultiTableInsertContext insert -> new DmlBuilder(tree).multiInsert(insert);
             case UpdateContext update -> new DmlBuilder(tree).update(update);
             case DeleteContext delete -> new DmlBuilder(tree).delete(delete);
@@ -94,14 +78,14 @@ record StatementBuilder(TreeBuilder tree) {
                         name(kind(drop.objectKind()), drop.objectName(), drop.signature()),
                         drop.ifExists() != null,
                         drop.RESTRICT() != null,
-                        options(drop));
+                        tree.options().of(drop));
             case UndropContext undrop -> new HistoryBuilder(tree).undrop(undrop);
             case DescribeContext describe ->
                 new Statement.Describe(
                         position,
                         kind(describe.objectKind()),
                         name(kind(describe.objectKind()), describe.objectName(), describe.signature()),
-                        options(describe));
+                        tree.options().of(describe));
             case DescribeResultContext describe ->
                 new Statement.DescribeResult(position, tree.operators().expression(describe.expression()));
             case AlterFunctionContext alter ->
@@ -119,33 +103,27 @@ record StatementBuilder(TreeBuilder tree) {
             case GrantContext grant -> new GrantBuilder(tree).grant(grant);
             case RevokeContext revoke -> new GrantBuilder(tree).revoke(revoke);
             case UseSecondaryRolesContext use -> new GrantBuilder(tree).useSecondaryRoles(use);
-            case ShowContext show -> show(show);
+            case ShowContext show -> new ShowBuilder(tree).show(show);
             case UseContext use -> use(use);
-            case SetParametersContext set -> new Statement.SetParameters(position, options(set));
+            case SetParametersContext set ->
+                new Statement.SetParameters(position, tree.options().of(set));
             case UnsetParametersContext unset ->
                 new Statement.UnsetParameters(position, each(unset.identifier(), tree::identifier));
             case BeginContext begin -> new Statement.Begin(position, optional(begin.identifier(), tree::identifier));
             case CommitContext _ -> new Statement.Commit(position);
             case RollbackContext _ -> new Statement.Rollback(position);
-            case PutContext put ->
-                new Statement.Put(position, localPath(put.localFile()), location(put.location()), options(put));
-            case GetContext get ->
-                new Statement.Get(position, location(get.location()), localPath(get.localFile()), options(get));
-            case ListFilesContext list -> new Statement.ListFiles(position, location(list.location()), options(list));
-            case RemoveFilesContext remove ->
-                new Statement.RemoveFiles(position, location(remove.location()), options(remove));
-            case CopyIntoTableContext copy -> copy(copy);
-            case CopyIntoLocationContext copy -> unload(copy);
+            case PutContext put -> new TransferBuilder(tree).put(put);
+            case GetContext get -> new TransferBuilder(tree).get(get);
+            case ListFilesContext list -> new TransferBuilder(tree).list(list);
+            case RemoveFilesContext remove -> new TransferBuilder(tree).remove(remove);
+            case CopyIntoTableContext copy -> new TransferBuilder(tree).copy(copy);
+            case CopyIntoLocationContext copy -> new TransferBuilder(tree).unload(copy);
             default -> throw UnsupportedStatements.refuse(statement);
         };
     }
 
     static ObjectKind kind(ParserRuleContext words) {
         return ObjectKind.valueOf(upper(words.start) + (words.start.equals(words.stop) ? "" : "_" + upper(words.stop)));
-    }
-
-    private List<Option> options(StatementContext statement) {
-        return tree.options().options(statement.getRuleContexts(OptionContext.class));
     }
 
     /// A function's name has a signature, and no other's does.
@@ -215,41 +193,6 @@ record StatementBuilder(TreeBuilder tree) {
                 at(call), Selects.of(at(call), name, List.of(tree.calls().call(call.call())), List.of()));
     }
 
-    private Statement insert(InsertContext insert) {
-        Statement.Insert plain = plainInsert(insert);
-        DeletingContext deleting = insert.deleting();
-        if (deleting == null) {
-            return plain;
-        }
-        if (!plain.overwrite()) {
-            throw ParseErrors.invalid(deleting.DELETING().getSymbol(), "DELETING WHERE needs INSERT OVERWRITE.");
-        }
-        return new Statement.InsertDeleting(
-                at(insert),
-                plain,
-                optional(deleting.bareTableAlias(), tree::identifier),
-                optional(
-                        deleting.query(),
-                        query -> new Query.Cte(
-                                at(query),
-                                tree.identifier(deleting.identifier()),
-                                List.of(),
-                                tree.queries().query(query),
-                                false)),
-                tree.operators().expression(deleting.expression()));
-    }
-
-    private Statement.Insert plainInsert(InsertContext insert) {
-        return new Statement.Insert(
-                at(insert),
-                tree.objectName(insert.objectName()),
-                tree.identifiers(insert.identifierList()),
-                insert.values() != null
-                        ? tree.queries().values(insert.values())
-                        : tree.queries().query(insert.query()),
-                insert.OVERWRITE() != null);
-    }
-
     private Statement use(UseContext use) {
         ObjectName name = tree.objectName(use.objectName());
         if (use.kind != null) {
@@ -258,95 +201,5 @@ record StatementBuilder(TreeBuilder tree) {
         boolean qualified =
                 name instanceof ObjectName.Parts parts && parts.parts().size() > 1;
         return new Statement.Use(at(use), qualified ? ObjectKind.SCHEMA : ObjectKind.DATABASE, name);
-    }
-
-    private Statement show(ShowContext show) {
-        if (show.WORD() != null) {
-            throw ParseErrors.unsupported(show.WORD().getSymbol(), "SHOW WITH PRIVILEGES");
-        }
-        return new Statement.Show(
-                at(show),
-                UserBuilder.showKind(show.showKind()).orElseGet(() -> showKind(show)),
-                show.TERSE() != null,
-                show.HISTORY() != null,
-                optional(show.like, TreeBuilder::string),
-                optional(show.showScope(), this::scope),
-                optional(show.prefix, TreeBuilder::string),
-                show.NUMBER() == null ? null : Literals.whole(show.NUMBER().getSymbol()),
-                optional(show.from, TreeBuilder::string));
-    }
-
-    /// The grammar lets any word through, since some kinds' names are not keywords.
-    private static Statement.ShowKind showKind(ShowContext show) {
-        ShowKindContext written = show.showKind();
-        String words = UnsupportedStatements.leadingWords(written, written.getChildCount());
-        return Arrays.stream(Statement.ShowKind.values())
-                .filter(kind -> kind.name().replace('_', ' ').equals(words))
-                .findFirst()
-                .orElseThrow(() -> UnsupportedStatements.refuseKind(show.start, written, 0));
-    }
-
-    private Statement.Scope scope(ShowScopeContext scope) {
-        return new Statement.Scope(
-                at(scope),
-                scope.kind == null ? null : Statement.ScopeKind.valueOf(upper(scope.kind)),
-                optional(scope.objectName(), tree::objectName));
-    }
-
-    private Statement copy(CopyIntoTableContext copy) {
-        Statement.Transformation select = optional(
-                copy.query(),
-                query -> StageBuilder.transformation(tree.queries().query(query)));
-        return new Statement.CopyInto(
-                at(copy),
-                tree.objectName(copy.objectName()),
-                tree.identifiers(copy.identifierList()),
-                select == null
-                        ? optional(copy.location(), this::location)
-                        : select.stage().location(),
-                select,
-                select == null
-                        ? options(copy)
-                        : Stream.concat(select.stage().arguments().stream(), options(copy).stream())
-                                .toList());
-    }
-
-    private Statement unload(CopyIntoLocationContext copy) {
-        List<Option> options = new ArrayList<>(options(copy));
-        for (TerminalNode word : copy.WORD()) {
-            if (!upper(word.getSymbol()).equals("HEADER")) {
-                throw ParseErrors.unexpected(word.getSymbol());
-            }
-            Position position = ParseErrors.position(word.getSymbol());
-            options.add(new Option(
-                    position, "HEADER", new Option.Constant(position, new Expr.Literal(position, Value.of(true)))));
-        }
-        Relation source = copy.query() == null
-                ? new Relation.Table(at(copy.objectName()), tree.objectName(copy.objectName()))
-                : new Relation.Derived(at(copy.query()), tree.queries().query(copy.query()), false);
-        return new Statement.CopyIntoLocation(
-                at(copy),
-                location(copy.location()),
-                source,
-                optional(copy.expression(), tree.operators()::expression),
-                List.copyOf(options));
-    }
-
-    private StageLocation location(LocationContext location) {
-        if (location.constant() == null) {
-            return tree.stageLocation(location.getText(), at(location));
-        }
-        Expr source = tree.textConstant(location.constant());
-        return source instanceof Expr.Literal literal && literal.value() instanceof Value.Text(String text)
-                ? tree.stageLocation(text, at(location))
-                : new StageLocation.Dynamic(at(location), source);
-    }
-
-    private static String localPath(LocalFileContext file) {
-        String url = file.string() == null ? file.getText() : TreeBuilder.string(file.string());
-        if (!url.regionMatches(true, 0, FILE_SCHEME, 0, FILE_SCHEME.length()) || url.length() == FILE_SCHEME.length()) {
-            throw ParseErrors.unexpected(file.start);
-        }
-        return url.substring(FILE_SCHEME.length());
     }
 }

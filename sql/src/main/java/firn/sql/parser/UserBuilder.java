@@ -19,13 +19,11 @@ import firn.sql.grammar.FirnParser.PropertyChangeContext;
 import firn.sql.grammar.FirnParser.RemoveMfaContext;
 import firn.sql.grammar.FirnParser.RemoveTokenContext;
 import firn.sql.grammar.FirnParser.RotateTokenContext;
-import firn.sql.grammar.FirnParser.ShowKindContext;
 import firn.sql.grammar.FirnParser.UserActionContext;
 import firn.sql.tree.Alteration;
 import firn.sql.tree.ObjectKind;
 import firn.sql.tree.Statement;
 import java.util.List;
-import java.util.Optional;
 
 /// Builds the statements that only users have, and ALTER of the session's own user or account.
 record UserBuilder(TreeBuilder tree) {
@@ -50,15 +48,6 @@ record UserBuilder(TreeBuilder tree) {
                         tree.objectName(alter.objectName()),
                         alter.ifExists() != null,
                         action);
-    }
-
-    /// Empty for a SHOW of anything else.
-    static Optional<Statement.ShowKind> showKind(ShowKindContext kind) {
-        if (kind.MFA() == null && kind.PROGRAMMATIC() == null) {
-            return Optional.empty();
-        }
-        requireWords(List.of(kind.WORD()), List.of(kind.MFA() == null ? "TOKENS" : "METHODS"));
-        return Optional.of(kind.MFA() == null ? Statement.ShowKind.USER_PATS : Statement.ShowKind.MFA_METHODS);
     }
 
     private Alteration action(UserActionContext action) {

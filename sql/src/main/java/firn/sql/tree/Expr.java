@@ -34,6 +34,10 @@ public sealed interface Expr {
             List<Replacement> replace,
             List<Renaming> rename)
             implements Expr {
+        public static Star bare(Position position) {
+            return new Star(position, List.of(), null, List.of(), List.of(), List.of());
+        }
+
         /// Whether this is a lone `*`.
         public boolean isBare() {
             return qualifier.isEmpty() && ilike == null && exclude.isEmpty() && replace.isEmpty() && rename.isEmpty();

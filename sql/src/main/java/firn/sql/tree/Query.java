@@ -24,6 +24,10 @@ public record Query(
                 : new Query(body.position(), List.of(), body, List.of(), null, null, null);
     }
 
+    public boolean isOrdered() {
+        return !orderBy.isEmpty() || orderByAll != null;
+    }
+
     /// One query that WITH names.
     ///
     /// @param recursive whether RECURSIVE is written; a CTE may refer to itself without it

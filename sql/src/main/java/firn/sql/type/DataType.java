@@ -29,6 +29,7 @@ public record DataType(
     public static final DataType TEXT = text(DEFAULT_TEXT_LENGTH);
     public static final DataType LONGEST_TEXT = text(MAX_TEXT_LENGTH);
     public static final DataType BINARY = binary(DEFAULT_BINARY_LENGTH);
+    public static final DataType LONGEST_BINARY = binary(MAX_BINARY_LENGTH);
     public static final DataType DATE = plain(TypeKind.DATE);
     public static final DataType TIME = temporal(TypeKind.TIME, MAX_TIME_SCALE);
     public static final DataType TIMESTAMP_NTZ = temporal(TypeKind.TIMESTAMP_NTZ, MAX_TIME_SCALE);

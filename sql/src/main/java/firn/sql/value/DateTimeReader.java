@@ -28,7 +28,7 @@ final class DateTimeReader {
             DateTimeFormat.Step step = steps.get(index);
             DateTimeElement element = step.element();
             if (element == null) {
-                if (!text.skipLiteral(step.literal(), false)) {
+                if (!text.skipLiteral(step.literal())) {
                     return false;
                 }
                 continue;

@@ -74,7 +74,7 @@ final class NumberReader {
                 yield true;
             }
             case OPTIONAL_SPACE -> true;
-            case DOLLAR, PERCENT, LITERAL -> text.skipLiteral(part.text(), false);
+            case DOLLAR, PERCENT, LITERAL -> text.skipLiteral(part.text());
         };
     }
 

@@ -1,21 +1,23 @@
 package firn.sql.value;
 
+import java.util.function.IntPredicate;
 /// A place in a text that is being parsed. A method that fails leaves the place as it was.
-final class TextCursor {
+
+public final class TextCursor {
     static final int NO_NUMBER = -1;
 
     private final String text;
     private int index;
 
-    TextCursor(String text) {
+    public TextCursor(String text) {
         this.text = text;
     }
 
-    int index() {
+    public int index() {
         return index;
     }
 
-    boolean atEnd() {
+    public boolean atEnd() {
         return index == text.length();
     }
 
@@ -24,12 +26,25 @@ final class TextCursor {
         return atEnd() ? '\0' : text.charAt(index);
     }
 
-    char next() {
+    public char next() {
         return text.charAt(index++);
     }
 
-    boolean skip(char c) {
-        boolean present = !atEnd() && text.charAt(index) == c;
+    public boolean isAt(char c) {
+        return !atEnd() && text.charAt(index) == c;
+    }
+
+    /// Reads characters for as long as they pass a test.
+    public String takeWhile(IntPredicate test) {
+        int start = index;
+        while (!atEnd() && test.test(text.charAt(index))) {
+            index++;
+        }
+        return text.substring(start, index);
+    }
+
+    public boolean skip(char c) {
+        boolean present = isAt(c);
         index += present ? 1 : 0;
         return present;
     }
@@ -50,9 +65,9 @@ final class TextCursor {
         return index > start;
     }
 
-    /// Skips literal text of a format model. Unless `exact`, a run of spaces matches any other.
-    boolean skipLiteral(String literal, boolean exact) {
-        if (exact || literal.indexOf(' ') < 0) {
+    /// Skips literal text of a format model. A run of spaces matches any other.
+    boolean skipLiteral(String literal) {
+        if (literal.indexOf(' ') < 0) {
             return skip(literal);
         }
         int start = index;

@@ -2,6 +2,7 @@ package firn.sql.variant;
 
 import firn.sql.ErrorCode;
 import firn.sql.SqlException;
+import firn.sql.value.TextCursor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -11,10 +12,11 @@ public final class VariantPath {
     private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_$][\\w$]*+");
 
     private final String path;
-    private int at;
+    private final TextCursor cursor;
 
     private VariantPath(String path) {
         this.path = path;
+        this.cursor = new TextCursor(path);
     }
 
     /// [Variant#UNDEFINED] if the path leads nowhere. An empty path gives the value itself.
@@ -36,7 +38,7 @@ public final class VariantPath {
     public static List<Variant> steps(String path) {
         VariantPath reader = new VariantPath(path);
         List<Variant> steps = new ArrayList<>();
-        while (reader.at < path.length()) {
+        while (!reader.cursor.atEnd()) {
             steps.add(reader.step());
         }
         return steps;
@@ -59,17 +61,17 @@ public final class VariantPath {
     }
 
     private Variant step() {
-        if (take('[')) {
-            Variant found = isNext('\'') || isNext('"') ? Variant.of(quoted()) : Variant.of(index());
-            if (!take(']')) {
+        if (cursor.skip('[')) {
+            Variant found = cursor.isAt('\'') || cursor.isAt('"') ? Variant.of(quoted()) : Variant.of(index());
+            if (!cursor.skip(']')) {
                 throw invalid();
             }
             return found;
         }
-        if (!take('.') && !take(':') && at > 0) {
+        if (!cursor.skip('.') && !cursor.skip(':') && cursor.index() > 0) {
             throw invalid();
         }
-        return Variant.of(isNext('"') ? quoted() : bare());
+        return Variant.of(cursor.isAt('"') ? quoted() : bare());
     }
 
     private long index() {
@@ -81,42 +83,30 @@ public final class VariantPath {
     }
 
     private String bare() {
-        int start = at;
-        while (at < path.length() && ".:[]".indexOf(path.charAt(at)) < 0) {
-            at++;
-        }
-        if (at == start) {
+        String name = cursor.takeWhile(c -> ".:[]".indexOf(c) < 0);
+        if (name.isEmpty()) {
             throw invalid();
         }
-        return path.substring(start, at);
+        return name;
     }
 
     /// A quote inside is written twice.
     private String quoted() {
-        char quote = path.charAt(at++);
+        char quote = cursor.next();
         StringBuilder name = new StringBuilder();
-        while (!take(quote) || isNext(quote)) {
-            if (at == path.length()) {
+        while (!cursor.skip(quote) || cursor.isAt(quote)) {
+            if (cursor.atEnd()) {
                 throw invalid();
             }
-            name.append(path.charAt(at++));
+            name.append(cursor.next());
         }
         return name.toString();
-    }
-
-    private boolean isNext(char c) {
-        return at < path.length() && path.charAt(at) == c;
-    }
-
-    private boolean take(char c) {
-        boolean found = isNext(c);
-        at += found ? 1 : 0;
-        return found;
     }
 
     private SqlException invalid() {
         return new SqlException(
                 ErrorCode.INVALID_EXTRACTION_PATH,
-                "Invalid extraction path '%s': invalid token at position %d.".formatted(JsonReader.excerpt(path), at));
+                "Invalid extraction path '%s': invalid token at position %d."
+                        .formatted(JsonReader.excerpt(path), cursor.index()));
     }
 }
