@@ -40,6 +40,8 @@ clause
     | USING TEMPLATE '(' query ')'
     | FROM SHARE objectName
     | FROM WORD+ (objectName | string | SET objectName IDENTIFIER string)
+    | FROM WORD OF remainder
+    | WORD WORD (POLICY | FUNCTION) objectName ON balanced
     | clusterBy
     | COPY (GRANTS | WORD)
     | MANAGED ACCESS

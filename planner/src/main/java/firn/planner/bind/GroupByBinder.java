@@ -19,17 +19,20 @@ record GroupByBinder(ExpressionBinder expressions, SelectState select, List<Fiel
     List<List<Expression>> bind(GroupBy groupBy) {
 
         return switch (groupBy) {
-            case GroupBy.All _ ->
-                List.of(items.stream()
-                        .map(Field::value)
-                        .filter(value -> !select.reducesRows(value) && !Effects.isConstant(value))
-                        .toList());
+            case GroupBy.All _ -> List.of(allKeys());
             case GroupBy.Elements elements -> {
                 List<List<Expression>> sets = product(Lists.map(elements.elements(), this::sets), groupBy.position());
                 refuseOptionalLiterals(sets, groupBy.position());
                 yield sets;
             }
         };
+    }
+
+    /// A constant divides no group. But it stays a key where there is no other, since no rows then make no group.
+    private List<Expression> allKeys() {
+        List<Expression> keys = Lists.without(Lists.map(items, Field::value), select::reducesRows);
+        List<Expression> dividing = Lists.without(keys, Effects::isConstant);
+        return dividing.isEmpty() ? keys : dividing;
     }
 
     /// Where a set leaves such a key out, its uses could not be told from other literals of the same value.

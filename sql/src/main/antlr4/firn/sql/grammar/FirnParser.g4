@@ -73,6 +73,7 @@ statement
     | REVOKE (GRANT WORD FOR)? privileges ON securable FROM grantee (RESTRICT | CASCADE)?         # revoke
     | (GRANT | REVOKE) (DATABASE | WORD) ROLE remainder                                           # otherMembership
     | CALL call                                                                                   # callProcedure
+    | WITH identifier AS PROCEDURE remainder                                                      # anonymousProcedure
     | EXECUTE remainder                                                                           # execute
     | (DECLARE | BEGIN ~(WORK | TRANSACTION | NAME | ';')) (~EOF)*?                               # script
     ;
@@ -106,6 +107,7 @@ otherShowKind
 showScope
     : (IN | FOR) kind=(ACCOUNT | SESSION | USER | WAREHOUSE | DATABASE | SCHEMA | TABLE | VIEW) objectName?
     | (IN | FOR) objectName
+    | IN WORD (WORD | QUOTED_NAME) remainder
     ;
 
 localFile: URL | string;

@@ -56,7 +56,10 @@ record OptionBuilder(TreeBuilder tree) {
             case FirnLexer.FROM -> UnsupportedStatements.leadingWords(clause, clause.SET() == null ? 2 : 3);
             case FirnLexer.USING, FirnLexer.CLUSTER, FirnLexer.COPY, FirnLexer.MANAGED ->
                 UnsupportedStatements.leadingWords(clause, 2);
-            default -> feature(clause.governance());
+            default ->
+                clause.governance() == null
+                        ? UnsupportedStatements.leadingWords(clause, 3)
+                        : feature(clause.governance());
         };
     }
 

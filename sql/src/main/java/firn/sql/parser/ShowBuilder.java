@@ -51,6 +51,9 @@ record ShowBuilder(TreeBuilder tree) {
     }
 
     private Statement.Scope scope(ShowScopeContext scope) {
+        if (scope.remainder() != null) {
+            throw UnsupportedStatements.refuseKind(scope.start, scope, 1);
+        }
         return new Statement.Scope(
                 at(scope),
                 scope.kind == null ? null : Statement.ScopeKind.valueOf(upper(scope.kind)),

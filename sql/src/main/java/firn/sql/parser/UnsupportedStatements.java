@@ -43,6 +43,7 @@ final class UnsupportedStatements {
             case OtherObjectContext _ -> refuseKind(statement.start, statement, 1);
 
             case ScriptContext _ -> ParseErrors.unsupported(statement.start, "Snowflake Scripting");
+            case AnonymousProcedureContext _ -> ParseErrors.unsupported(statement.start, "anonymous procedure");
             case OtherMembershipContext _ -> ParseErrors.unsupported(statement.start, leadingWords(statement, 3));
             case CopyFilesContext _, ExecuteContext _ ->
                 ParseErrors.unsupported(statement.start, leadingWords(statement, 2));

@@ -101,6 +101,11 @@ class RefusalTest {
             create table t from snapshot set d.p.s identifier 'a1' ==> FROM SNAPSHOT SET
             create schema s with contact (steward = c) ==> CONTACT
             use application a ==> USE APPLICATION
+            show tables in application package a ==> IN APPLICATION
+            create table t (a int) with storage lifecycle policy p on (a) ==> STORAGE LIFECYCLE POLICY
+            create view v with data metric function f on (a) as select 1 a ==> DATA METRIC FUNCTION
+            create table t from archive of u as x where a > 1 ==> FROM ARCHIVE
+            with p as procedure () returns int language sql as $$ 1 $$ call p() ==> anonymous procedure
             create stream s on table t ==> CREATE STREAM
             show alerts ==> SHOW ALERTS
             create table t (g geography) ==> GEOGRAPHY data type
