@@ -4,10 +4,8 @@ import firn.services.StartupException;
 import firn.services.history.BackupStore;
 import firn.storage.StoreLocation;
 import java.io.IOException;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 
 /// Opens the place that a flag names for backups.
 final class BackupPlace {
@@ -20,10 +18,7 @@ final class BackupPlace {
         }
         Path folder = folder(place);
         if (!Files.isDirectory(folder)) {
-            Files.createDirectories(folder);
-            if (FileSystems.getDefault().supportedFileAttributeViews().contains("posix")) {
-                Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
-            }
+            PrivateFolders.create(folder);
         }
         return existing(place, data);
     }

@@ -8,7 +8,6 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 
 /// An installation's folder, held by one server. The operating system frees the lock however that server ends.
@@ -24,10 +23,7 @@ final class DataFolder implements AutoCloseable {
     /// Creates what is missing, and clears away what the last server left in `cache/`.
     static DataFolder open(Path path) throws IOException {
         Path root = path.toAbsolutePath().normalize();
-        Files.createDirectories(root);
-        if (root.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
-        }
+        PrivateFolders.create(root);
         for (String name : List.of("catalog", "keys", "logs")) {
             Files.createDirectories(root.resolve(name));
         }

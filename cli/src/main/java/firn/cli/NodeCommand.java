@@ -4,9 +4,7 @@ import firn.services.StartupException;
 import firn.warehouse.api.ClusterConfig;
 import firn.warehouse.api.SeparateJvm;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -70,10 +68,8 @@ final class NodeCommand implements Callable<Integer> {
         }
         ClusterOptions.requireModule();
         var cluster = new ClusterConfig(Objects.requireNonNullElse(master, ""), host, ClusterOptions.secret(), null);
-        Path folder = Files.createDirectories(data).toAbsolutePath();
-        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
-        }
+        Path folder = data.toAbsolutePath();
+        PrivateFolders.create(folder);
         List<String> command = new ArrayList<>(List.of(
                 SeparateJvm.JAVA,
                 "-Xmx512m",
