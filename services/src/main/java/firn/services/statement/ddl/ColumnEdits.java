@@ -18,29 +18,41 @@ import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
 import firn.sql.value.Value;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 
 /// Adds, drops, renames and changes the columns in a table's definition.
 record ColumnEdits(StatementContext context, List<String> tableName, ExistingRows rows) {
-    static boolean isSkipped(Table table, Alteration.AddedColumn added) {
-        return added.ifNotExists() && has(table, added.column().name());
+    /// Without those that IF NOT EXISTS skips, for a name that the table or an earlier one of them has.
+    static List<Alteration.AddedColumn> notSkipped(Table table, List<Alteration.AddedColumn> columns) {
+        Set<String> taken = new HashSet<>(Lists.map(table.columns(), Column::name));
+        List<Alteration.AddedColumn> wanted = new ArrayList<>();
+        for (Alteration.AddedColumn added : columns) {
+            if (taken.add(added.column().name().text()) || !added.ifNotExists()) {
+                wanted.add(added);
+            }
+        }
+        return wanted;
     }
 
     Table add(Table table, List<Alteration.AddedColumn> columns) {
-        Table result = table;
         for (Alteration.AddedColumn added : columns) {
             ColumnDefinition written = added.column();
             if (added.ifNotExists()
                     && (written.defaultValue() != null || written.identity() != null || hasKey(added))) {
                 throw Errors.refused(written.position(), "IF NOT EXISTS cannot be used with a default or a key.");
             }
-            if (!isSkipped(result, added)) {
-                requireFree(result, written.name());
-                DataType type = new NewColumns(context, tableName).typeOf(written, table.defaultCollation());
-                Column column = new NewColumns(context, tableName).of(written, result.lastFieldId() + 1, type);
-                result = result.withColumns(Lists.plus(result.columns(), backfilled(column, written)));
-            }
+        }
+        Table result = table;
+        var maker = new NewColumns(context, tableName);
+        for (Alteration.AddedColumn added : notSkipped(table, columns)) {
+            ColumnDefinition written = added.column();
+            requireFree(result, written.name());
+            Column column =
+                    maker.of(written, result.lastFieldId() + 1, maker.typeOf(written, table.defaultCollation()));
+            result = result.withColumns(Lists.plus(result.columns(), backfilled(column, written)));
         }
         return result;
     }

@@ -51,13 +51,19 @@ final class KeyEdits {
     Table drop(Table before, Alteration.DropConstraint drop) {
         Identifier written = drop.name();
         String name = written == null ? described(before, drop).name() : requireNamed(before, written);
+        List<Definition.Key> kept =
+                Lists.without(before.keys(), key -> key.name().equals(name));
         before.keys().stream()
                 .filter(key -> key.name().equals(name) && key.kind() != KeyKind.FOREIGN)
+                // A foreign key refers to columns, and stays while another key has the same ones.
+                .filter(key -> kept.stream()
+                        .noneMatch(other -> other.kind() != KeyKind.FOREIGN
+                                && other.fieldIds().equals(key.fieldIds())))
                 .forEach(key -> findReferrers(new Definition.Reference(table.id(), key.fieldIds())));
         if (drop.restrict() && !referrers.isEmpty()) {
             throw Errors.refused(drop.position(), "A foreign key refers to constraint '%s'.".formatted(name));
         }
-        return before.withKeys(Lists.without(before.keys(), key -> key.name().equals(name)))
+        return before.withKeys(kept)
                 .withChecks(Lists.without(before.checks(), check -> check.name().equals(name)));
     }
 

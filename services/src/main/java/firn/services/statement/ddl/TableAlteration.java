@@ -122,8 +122,7 @@ final class TableAlteration {
         return switch (alteration) {
             case Alteration.AddConstraints add -> add.constraints();
             case Alteration.AddColumns add ->
-                add.columns().stream()
-                        .filter(column -> !ColumnEdits.isSkipped(before, column))
+                ColumnEdits.notSkipped(before, add.columns()).stream()
                         .flatMap(column -> column.constraints().stream())
                         .toList();
             default -> List.of();

@@ -77,7 +77,9 @@ final class FunctionListings {
     }
 
     /// There are none, and JDBC asks.
-    static Outcome procedures(StatementContext context) {
+    static Outcome procedures(StatementContext context, ShowScope scope) {
+        // A scope that does not exist is an error, as it is for any other kind.
+        var _ = scope.ofSchemaObjects();
         return COMMON.of(context, List.of());
     }
 

@@ -49,7 +49,7 @@ public final class ShowStatements {
             case TRANSACTIONS -> new TransactionStatements(context).showTransactions(show);
             case VARIABLES -> new VariableStatements(context).show(show);
             case FUNCTIONS, USER_FUNCTIONS -> FunctionListings.show(context, show, scope.inSchemas(Namespace.FUNCTION));
-            case PROCEDURES, USER_PROCEDURES -> FunctionListings.procedures(context);
+            case PROCEDURES, USER_PROCEDURES -> FunctionListings.procedures(context, scope);
             case INDEXES,
                     DYNAMIC_TABLES,
                     EVENT_TABLES,
