@@ -471,6 +471,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <!-- Most tests wait on one statement or process at a time, and so keep only one core busy. -->
+          <forkCount>2</forkCount>
           <!-- Tests' processes end before the optimizing compiler has paid for itself. -->
           <argLine>-XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
           <!-- Snowflake's drivers otherwise probe cloud metadata addresses and send telemetry. -->

@@ -72,16 +72,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- These tests spend much of their time waiting for processes. -->
-          <forkCount>2</forkCount>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -40,15 +40,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- Each of these tests waits on one statement at a time, and so keeps only one core busy. -->
-          <forkCount>2</forkCount>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>
