@@ -1,8 +1,8 @@
 // The Node driver's ways of logging in, over TLS. AuthenticationTest starts the server and runs this.
 import assert from "node:assert/strict";
-import { createHmac } from "node:crypto";
 import { test } from "node:test";
 import { promisify } from "node:util";
+import { passcode } from "./passcode.js";
 
 // The driver probes cloud addresses as soon as it is loaded.
 assert.equal(process.env.SNOWFLAKE_DISABLE_PLATFORM_DETECTION, "true", "Source scripts/driver-switches.sh first.");
@@ -26,20 +26,6 @@ async function firstRow(login, sqlText) {
 
 const asAdmin = (sqlText) => firstRow({ username: "admin", password: process.env.FIRN_ADMIN_PASSWORD }, sqlText);
 const who = async (login) => (await firstRow(login, "SELECT CURRENT_USER() AS who")).WHO;
-
-function passcode(secret, step) {
-  const bits = [...secret].map((letter) =>
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567".indexOf(letter).toString(2).padStart(5, "0"),
-  );
-  const key = Buffer.from(
-    bits
-      .join("")
-      .match(/.{8}/g)
-      .map((byte) => parseInt(byte, 2)),
-  );
-  const digest = createHmac("sha1", key).update(step.toString(16).padStart(16, "0"), "hex").digest();
-  return String((digest.readUInt32BE(digest.at(-1) % 16) % 2 ** 31) % 1e6).padStart(6, "0");
-}
 
 test("key pair", async () => {
   const key = { authenticator: "SNOWFLAKE_JWT", privateKeyPath: process.env.FIRN_TEST_KEY_FILE };

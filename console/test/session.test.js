@@ -1,9 +1,9 @@
 // Logging in by more than a password, and sessions that expire or lose a reply. ConsoleTest starts the server.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { createHmac } from "node:crypto";
 import { after, afterEach, test } from "node:test";
 import { launch, openTab } from "./browser.js";
+import { passcode } from "../../acceptance/drivers/passcode.js";
 
 const PASSWORD = "A-l0ng-enough-Password";
 const problems = [];
@@ -23,22 +23,7 @@ async function newUser(name, seen = problems) {
   return tab;
 }
 
-/** By RFC 6238, from a secret in base 32. */
-function passcode(secret, stepsAhead) {
-  const bits = [...secret].map((letter) =>
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567".indexOf(letter).toString(2).padStart(5, "0"),
-  );
-  const key = Buffer.from(
-    bits
-      .join("")
-      .match(/.{8}/g)
-      .map((byte) => parseInt(byte, 2)),
-  );
-  const step = Buffer.alloc(8);
-  step.writeBigUInt64BE(BigInt(Math.floor(Date.now() / 30_000) + stepsAhead));
-  const hash = createHmac("sha1", key).update(step).digest();
-  return String((hash.readUInt32BE(hash[19] & 15) & 0x7fffffff) % 1e6).padStart(6, "0");
-}
+const passcodeAhead = (secret, steps) => passcode(secret, Math.floor(Date.now() / 30_000) + steps);
 
 /** No statement makes time pass, so the catalog is told that it has. */
 function expire(user, table, condition = "TRUE") {
@@ -68,17 +53,17 @@ test("a login asks for a passcode, and then for a new password", async () => {
   }
 
   await tab.logIn("grace", PASSWORD);
-  await enter({ Passcode: passcode(secret, -9) });
+  await enter({ Passcode: passcodeAhead(secret, -9) });
   await tab.alert("394507");
   await tab.picture("passcode");
-  await enter({ Passcode: passcode(secret, 0).replace(/^.../, "$& ") });
+  await enter({ Passcode: passcodeAhead(secret, 0).replace(/^.../, "$& ") });
   await enter({ "New password": `${PASSWORD}2`, "Repeat it": `${PASSWORD}3` });
   await tab.alert("differ");
   await tab.picture("new-password");
 
   expire("GRACE", "password_changes");
   await enter({ "Repeat it": `${PASSWORD}2` });
-  await enter({ Passcode: passcode(secret, 1) });
+  await enter({ Passcode: passcodeAhead(secret, 1) });
   await enter({ "New password": `${PASSWORD}2`, "Repeat it": `${PASSWORD}2` });
   await tab.button("Log out").click();
   await tab.logIn("grace", `${PASSWORD}2`);
