@@ -8,6 +8,7 @@ import firn.kernel.emit.Emitter;
 import firn.kernel.emit.KernelColumn;
 import firn.kernel.emit.StagedTable;
 import firn.planner.plan.Plan;
+import firn.planner.rewrite.ReadOuterKeys;
 import firn.planner.table.Partition;
 import firn.sql.ErrorCode;
 import firn.sql.Settings;
@@ -58,8 +59,8 @@ record PlanRunner(
     <T> T run(Plan plan, Map<String, StagedTable> given, Function<EmittedQuery, T> run) {
         Map<String, StagedTable> inputs = new HashMap<>(given);
         var joins = new JoinPruner(this, inputs);
-        Plan root = joins.prune(
-                files.isEmpty() ? plan : new FileScans(workshop, session, settings, inputs).stage(plan, files));
+        Plan read = files.isEmpty() ? plan : new FileScans(workshop, session, settings, inputs).stage(plan, files);
+        Plan root = joins.prune(ReadOuterKeys.apply(new SubqueryStager(this, inputs).stage(read)));
         joins.spared().values().forEach(spared -> meter.accept(Usage.ofSparing(spared)));
         try (HotTier.Lease lease = hot.lease(root, joins.spared(), outlook, settings, inputs)) {
             try {

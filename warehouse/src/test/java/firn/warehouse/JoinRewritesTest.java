@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import firn.planner.plan.Plan;
 import firn.planner.plan.Plans;
 import firn.planner.plan.QueryPlan;
+import firn.planner.rewrite.ReadOuterKeys;
 import firn.planner.table.TableColumn;
 import firn.sql.type.DataType;
 import firn.testing.RandomSql;
@@ -106,6 +107,75 @@ class JoinRewritesTest {
             }
         }
         assertThat(List.of(aggregated, shared)).as("queries rewritten").allMatch(count -> count >= 5);
+    }
+
+    @Test
+    void readingOnlyTheOuterKeysChangesNoAnswer(@TempDir Path folder) {
+        long seed = Long.getLong("seed", 1);
+        var random = new RandomSql(new Random(seed));
+        List<String> outers = List.of(
+                "p WHERE p.s = '2'",
+                "p WHERE p.s IN ('1', '3') AND 1 / p.v > -3",
+                "c p WHERE p.k IN (SELECT k FROM p WHERE s LIKE '2%')",
+                "(SELECT c.* FROM p JOIN c USING (k) WHERE p.s = '1') p WHERE TRUE",
+                "(SELECT c.* FROM (SELECT * FROM p WHERE s = '1') p LEFT JOIN c USING (k)) p WHERE TRUE");
+        List<String> lookups = List.of(
+                "NOT EXISTS (SELECT 1 %s)",
+                "(EXISTS (SELECT 1 %s) OR p.k IS NULL)",
+                "p.v NOT IN (SELECT o.v %s)",
+                "p.v < (SELECT AVG(o.v) %s)",
+                "(SELECT COUNT(*) %s) < 2");
+        List<String> tests = List.of("o.s = p.s", "p.v = o.v AND o.s <> '1'", "o.v > p.v", "o.s IS DISTINCT FROM p.s");
+        int withRows = 0;
+        int count = Integer.getInteger("queries", 40);
+        try (var tables = new PlannedTables(folder, COLUMNS);
+                var hot = new PlannedTables(folder, COLUMNS)) {
+            tables.insert("p", ROWS.formatted(60, seed, 30));
+            tables.insert("c", ROWS.formatted(40, seed + 1, 150));
+            tables.insert("c", ROWS.formatted(50, seed + 2, 150));
+            hot.share(tables);
+            hot.heat("SELECT * FROM c");
+            for (int index = 0; index < count; index++) {
+                String sql = "SELECT %s FROM %s AND %s"
+                        .formatted(
+                                random.pick(List.of("p.*", "p.s")),
+                                random.pick(outers),
+                                random.pick(lookups).formatted("FROM c o WHERE o.k = p.k AND " + random.pick(tests)));
+                QueryPlan bound = tables.bind(sql);
+                QueryPlan rewritten = tables.rewrite(bound);
+                assertThat(List.of(readsOuterKeys(bound), readsOuterKeys(rewritten)))
+                        .as(sql)
+                        .containsExactly(false, true);
+                List<String> rows = tables.lines(bound);
+                assertThat(tables.lines(rewritten))
+                        .as("seed %d: %s", seed, sql)
+                        .isEqualTo(rows)
+                        .isEqualTo(hot.lines(rewritten));
+                withRows += rows.isEmpty() ? 0 : 1;
+            }
+        }
+        assertThat(withRows).as("queries that have rows").isGreaterThan(count / 2);
+    }
+
+    private static boolean readsOuterKeys(QueryPlan plan) {
+        return Plans.anyNode(ReadOuterKeys.apply(plan.root()), Plan.With.class::isInstance);
+    }
+
+    /// Each key has two rows. Only those of 5, 6 and NULL have a positive sum.
+    @Test
+    void theKeysThatHavingLeavesPruneTheOuterTable(@TempDir Path folder) {
+        try (var tables = new PlannedTables(folder, COLUMNS)) {
+            tables.insert("c", """
+                    SELECT NULLIF(FLOOR(SEQ8() / 2), 9)::INT k, IFF(k IN (5, 6) OR k IS NULL, 1, 0)::NUMBER(5, 2), ''::TEXT
+                    FROM TABLE(GENERATOR(ROWCOUNT => 600000))""");
+            tables.insert("p", "SELECT $1::INT, 0::NUMBER(5, 2), $2::TEXT FROM VALUES (5, 'a'), (7, 'b'), (NULL, 'c')");
+            tables.insert("p", "SELECT $1::INT, 0::NUMBER(5, 2), $2::TEXT FROM VALUES (100, 'd'), (200, 'e')");
+            String sql = "SELECT s FROM p WHERE k IN (SELECT k FROM c GROUP BY k HAVING SUM(v) > %d)";
+            assertThat(tables.lines(sql.formatted(0))).isEqualTo(tables.lines("SELECT 'a'"));
+            assertThat(tables.warehouse().takeUsage().sparedPartitions()).isEqualTo(1);
+            assertThat(tables.lines(sql.formatted(2))).isEmpty();
+            assertThat(tables.lines(sql.formatted(-1))).hasSize(4);
+        }
     }
 
     private static boolean aggregatesFirst(QueryPlan plan) {

@@ -143,6 +143,21 @@ public final class Plans {
         return plan.output().equals(columns) ? plan : new Plan.Project(plan, map(columns, Plan.Assignment::keep));
     }
 
+    /// 0 if the plan defines none.
+    public static int lastCteId(Plan plan) {
+        int[] last = {0};
+        forEachNode(
+                plan,
+                node -> last[0] = Math.max(
+                        last[0],
+                        switch (node) {
+                            case With with -> with.cteId();
+                            case Plan.Recursion recursion -> recursion.cteId();
+                            default -> 0;
+                        }));
+        return last[0];
+    }
+
     public static boolean readsCte(Plan plan, int cteId) {
         return anyNode(plan, node -> node instanceof CteScan scan && scan.cteId() == cteId);
     }

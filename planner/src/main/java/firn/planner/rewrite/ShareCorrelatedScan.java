@@ -29,15 +29,7 @@ final class ShareCorrelatedScan {
 
     private ShareCorrelatedScan(Plan plan) {
         columns = new FreshColumns(plan);
-        Plans.forEachNode(
-                plan,
-                node -> lastCteId = Math.max(
-                        lastCteId,
-                        switch (node) {
-                            case Plan.With with -> with.cteId();
-                            case Plan.Recursion recursion -> recursion.cteId();
-                            default -> 0;
-                        }));
+        lastCteId = Plans.lastCteId(plan);
     }
 
     static Plan apply(Plan plan) {
