@@ -34,6 +34,8 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Most tests' processes end before the optimizing compiler has paid for itself. -->
+    <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
     <antlr.version>4.13.2</antlr.version>
     <aws.version>2.59.7</aws.version>
     <errorprone.version>2.53.0</errorprone.version>
@@ -473,8 +475,7 @@
         <configuration>
           <!-- Most tests wait on one statement or process at a time, and so keep only one core busy. -->
           <forkCount>2</forkCount>
-          <!-- Tests' processes end before the optimizing compiler has paid for itself. -->
-          <argLine>-XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+          <argLine>${test.jvm} --enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
           <!-- Snowflake's drivers otherwise probe cloud metadata addresses and send telemetry. -->
           <environmentVariables>
             <SNOWFLAKE_DISABLE_PLATFORM_DETECTION>true</SNOWFLAKE_DISABLE_PLATFORM_DETECTION>

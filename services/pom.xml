@@ -9,6 +9,11 @@
   <artifactId>firn-services</artifactId>
   <description>Sessions, statement handlers and the warehouse manager</description>
 
+  <properties>
+    <!-- These tests run for minutes, and hash hundreds of passwords: they gain from the optimizing compiler. -->
+    <test.jvm>-XX:+UseSerialGC</test.jvm>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>firn</groupId>

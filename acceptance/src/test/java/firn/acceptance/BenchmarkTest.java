@@ -11,7 +11,7 @@ class BenchmarkTest {
     @CsvSource({
         "tpch --scale 0.02 --runs 1, 22 answers agree",
         "schemaless --scale 0.005 --warm-ups 0 --runs 1, 22 answers agree",
-        "planning --scale 0.01 --runs 1, 1000 partitions take",
+        "planning --scale 0.01 --warm-ups 0 --runs 1, 1000 partitions take",
         "partitions --scale 0.001 --warm-ups 0 --runs 1, placing it",
         "concurrency --scale 0.005 --warm-ups 0, the tables show"
     })

@@ -80,16 +80,14 @@ final class Server implements AutoCloseable {
 
     /// The `firn` command. Its heap is small, so that no test passes by holding a large result in memory.
     static ProcessBuilder command(List<String> arguments) {
-        List<String> command = new ArrayList<>(List.of(
+        List<String> command = AotCache.addTo(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx512m",
                 "-XX:TieredStopAtLevel=1",
                 "--enable-native-access=ALL-UNNAMED",
                 "--add-opens=java.base/java.nio=ALL-UNNAMED",
-                "--sun-misc-unsafe-memory-access=allow",
-                "-cp",
-                System.getProperty("java.class.path"),
-                "firn.cli.Main"));
+                "--sun-misc-unsafe-memory-access=allow"));
+        command.add("firn.cli.Main");
         command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().put("FIRN_ADMIN_PASSWORD", PASSWORD);

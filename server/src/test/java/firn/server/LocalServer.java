@@ -7,7 +7,7 @@ import firn.services.compute.ComputeConfig;
 import firn.storage.ExternalAccess;
 import firn.storage.StoreLocation;
 import firn.storage.crypto.RootKeyFile;
-import firn.warehouse.api.SeparateJvm;
+import firn.warehouse.SameJvm;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -39,8 +39,7 @@ final class LocalServer implements AutoCloseable {
 
     private LocalServer(Path folder, ServerConfig config, CatalogLocation catalog, String cache) throws IOException {
         var store = StoreLocation.Folder.of(folder.resolve("objects"));
-        var compute = new ComputeConfig(
-                store, folder.resolve(cache), new SeparateJvm(folder.resolve("log")), 1L << 30, 1L << 28);
+        var compute = new ComputeConfig(store, folder.resolve(cache), SameJvm.launcher(), 1L << 30, 1L << 28);
         services = Services.open(new ServicesConfig(
                 catalog,
                 new RootKeyFile(folder.resolve("root.key")),

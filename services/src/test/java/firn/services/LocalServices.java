@@ -18,6 +18,8 @@ import firn.storage.StoreLocation;
 import firn.storage.crypto.RootKey;
 import firn.storage.crypto.RootKeyFile;
 import firn.testing.Postgres;
+import firn.warehouse.SameJvm;
+import firn.warehouse.api.Launcher;
 import firn.warehouse.api.SeparateJvm;
 import firn.warehouse.result.Results;
 import java.io.ByteArrayInputStream;
@@ -40,6 +42,7 @@ final class LocalServices implements AutoCloseable {
     private final Path folder;
     private final Path cache;
     private final CatalogLocation catalog;
+    private final Launcher launcher;
     private ExternalAccess access = ExternalAccess.NONE;
     private volatile Duration ahead = Duration.ZERO;
     private Services services;
@@ -61,15 +64,26 @@ final class LocalServices implements AutoCloseable {
     }
 
     LocalServices(Path folder, CatalogLocation catalog) {
-        this(folder, catalog, folder.resolve("cache"));
+        this(folder, catalog, folder.resolve("cache"), SameJvm.launcher());
+    }
+
+    /// Its warehouses can be killed and frozen. Others' run on threads, which start in a fraction of the time.
+    static LocalServices withProcesses(Path folder, CatalogLocation catalog) {
+        return new LocalServices(
+                folder, catalog, folder.resolve("cache"), new SeparateJvm(folder.resolve("warehouse.log")));
+    }
+
+    static LocalServices withProcesses(Path folder) {
+        return withProcesses(folder, newCatalog(folder));
     }
 
     /// Another server of this installation, whose catalog must be in PostgreSQL.
     LocalServices newPeer() {
-        return new LocalServices(folder, catalog, folder.resolve("cache-" + UUID.randomUUID()));
+        return new LocalServices(folder, catalog, folder.resolve("cache-" + UUID.randomUUID()), launcher);
     }
 
-    private LocalServices(Path folder, CatalogLocation catalog, Path cache) {
+    private LocalServices(Path folder, CatalogLocation catalog, Path cache, Launcher launcher) {
+        this.launcher = launcher;
         this.cache = cache;
         this.folder = folder;
         this.catalog = catalog;
@@ -85,8 +99,7 @@ final class LocalServices implements AutoCloseable {
 
     private Services open() {
         var store = StoreLocation.Folder.of(folder.resolve("objects"));
-        var compute =
-                new ComputeConfig(store, cache, new SeparateJvm(folder.resolve("warehouse.log")), 1L << 30, 1L << 28);
+        var compute = new ComputeConfig(store, cache, launcher, 1L << 30, 1L << 28);
         return Services.open(new ServicesConfig(
                 catalog,
                 rootKey(),

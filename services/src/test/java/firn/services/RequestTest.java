@@ -171,7 +171,7 @@ class RequestTest extends SharedServices {
 
     @Test
     void resultsAndRemovedFilesExpire(@TempDir Path folder) {
-        try (var own = new LocalServices(folder)) {
+        try (var own = LocalServices.withProcesses(folder)) {
             own.run("CREATE STAGE files");
             own.put("PUT file:///kept.csv @files", "1\n");
             own.put("PUT file:///removed.csv @files", "2\n");

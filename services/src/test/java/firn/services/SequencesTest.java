@@ -23,7 +23,7 @@ class SequencesTest {
     @BeforeAll
     static void start(@TempDir Path scratch) {
         folder = scratch;
-        firn = new LocalServices(scratch);
+        firn = LocalServices.withProcesses(scratch);
     }
 
     @AfterAll

@@ -15,7 +15,11 @@ abstract class SharedServices {
     @BeforeAll
     void start(@TempDir Path scratch) {
         folder = scratch;
-        firn = new LocalServices(scratch);
+        firn = open(scratch);
+    }
+
+    LocalServices open(Path scratch) {
+        return new LocalServices(scratch);
     }
 
     @AfterAll

@@ -29,6 +29,11 @@ class WarehouseTest extends SharedServices {
 
     private Client client;
 
+    @Override
+    LocalServices open(Path scratch) {
+        return LocalServices.withProcesses(scratch);
+    }
+
     @BeforeAll
     void connect() {
         client = new Client(firn);

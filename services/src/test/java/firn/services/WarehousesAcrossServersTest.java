@@ -34,7 +34,7 @@ class WarehousesAcrossServersTest {
 
     @BeforeAll
     void start(@TempDir Path folder) {
-        other = new LocalServices(folder, LocalServices.newPostgresCatalog());
+        other = LocalServices.withProcesses(folder, LocalServices.newPostgresCatalog());
         far = new Client(other);
     }
 

@@ -13,6 +13,7 @@ final class RunningTasks {
 
     private final Map<Cancellation, String> running = new HashMap<>();
     private final SequencedSet<String> cancelled = new LinkedHashSet<>();
+    private boolean isStopped;
 
     <T> T run(String taskId, Function<Cancellation, T> work) {
         Cancellation cancellation = begin(taskId);
@@ -36,10 +37,16 @@ final class RunningTasks {
         });
     }
 
+    /// Those that begin later too.
+    synchronized void cancelAll() {
+        isStopped = true;
+        running.keySet().forEach(Cancellation::cancel);
+    }
+
     private synchronized Cancellation begin(String taskId) {
         Cancellation cancellation = new Cancellation();
         running.put(cancellation, taskId);
-        if (cancelled.contains(taskId)) {
+        if (isStopped || cancelled.contains(taskId)) {
             cancellation.cancel();
         }
         return cancellation;

@@ -10,10 +10,11 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 
-/// Runs a warehouse on threads of this process, which isolates nothing and frees nothing when it ends. It lets one
-/// rehearsal record the code of the services and of warehouses together.
+/// Runs a warehouse on threads of this process, which isolates nothing. It lets one rehearsal record the code of the
+/// services and of warehouses together, and spares tests a process.
 public final class SameJvm extends Process {
     private final Pipe orders = Pipe.open();
     private final Pipe answers = Pipe.open();
@@ -31,8 +32,12 @@ public final class SameJvm extends Process {
     }
 
     private void serve() {
-        try (var parent = new PrintStream(Channels.newOutputStream(answers.sink()), false, UTF_8)) {
-            WarehouseMain.serve(Channels.newInputStream(orders.source()), parent, this::destroy);
+        try (var parent = new PrintStream(Channels.newOutputStream(answers.sink()), false, UTF_8);
+                InputStream received = Channels.newInputStream(orders.source())) {
+            Optional<TaskServer> server = WarehouseMain.serve(received, parent, this::destroy);
+            if (server.isPresent()) {
+                server.get().dismantle();
+            }
         } catch (IOException | InterruptedException | ExecutionException failure) {
             throw new IllegalStateException(failure);
         }

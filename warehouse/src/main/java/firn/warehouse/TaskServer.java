@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 
 /// Takes tasks and cancels on the loopback interface, from whoever knows the secret. Each line has its own thread.
@@ -21,6 +23,8 @@ final class TaskServer implements AutoCloseable {
     private final Runnable whenBroken;
     private final RunningTasks tasks = new RunningTasks();
     private final ThreadFactory threads = DeepStack.threads("task");
+    private final Map<Socket, Thread> lines = new ConcurrentHashMap<>();
+    private final Thread caller = Thread.ofPlatform().name("calls").daemon().unstarted(this::takeCalls);
     private final ServerSocket server;
 
     /// @param whenBroken is run once a task that broke the kernel has been answered, or if no call can be taken
@@ -29,7 +33,7 @@ final class TaskServer implements AutoCloseable {
         this.secret = secret;
         this.whenBroken = whenBroken;
         server = Line.listen();
-        Thread.ofPlatform().name("calls").daemon().start(this::takeCalls);
+        caller.start();
     }
 
     int port() {
@@ -41,11 +45,27 @@ final class TaskServer implements AutoCloseable {
         server.close();
     }
 
+    /// Once it is closed, does what the end of a process would: hangs up, stops every task and frees the warehouse.
+    void dismantle() throws IOException, InterruptedException {
+        caller.join();
+        Map<Socket, Thread> open = Map.copyOf(lines);
+        for (Socket socket : open.keySet()) {
+            socket.close();
+        }
+        tasks.cancelAll();
+        for (Thread thread : open.values()) {
+            thread.join();
+        }
+        warehouse.close();
+    }
+
     private void takeCalls() {
         try {
             while (true) {
                 Socket socket = server.accept();
-                threads.newThread(() -> serve(socket)).start();
+                Thread thread = threads.newThread(() -> serve(socket));
+                lines.put(socket, thread);
+                thread.start();
             }
         } catch (IOException | OutOfMemoryError failure) {
             if (!server.isClosed()) {
@@ -77,6 +97,7 @@ final class TaskServer implements AutoCloseable {
         } catch (IOException _) {
             // The caller has hung up, or is a stranger.
         } finally {
+            lines.remove(socket);
             if (warehouse.isBroken()) {
                 whenBroken.run();
             }

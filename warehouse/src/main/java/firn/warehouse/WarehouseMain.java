@@ -35,12 +35,13 @@ public final class WarehouseMain {
         System.exit(0);
     }
 
-    static void serve(InputStream orders, PrintStream parent, Runnable whenBroken)
+    /// Returns the closed server, if it was told to start one. Its tasks may still be running.
+    static Optional<TaskServer> serve(InputStream orders, PrintStream parent, Runnable whenBroken)
             throws IOException, InterruptedException, ExecutionException {
         BufferedReader input = new BufferedReader(new InputStreamReader(orders, UTF_8));
         String line = input.readLine();
         if (line == null) {
-            return;
+            return Optional.empty();
         }
         Wire.Startup startup = Wire.decode(line.getBytes(UTF_8), Wire.Startup.class);
         Path folder = Path.of(startup.folder());
@@ -65,6 +66,7 @@ public final class WarehouseMain {
             parent.flush();
             opening.get().hotTier().fillInBackground();
             input.transferTo(Writer.nullWriter());
+            return Optional.of(server);
         }
     }
 }
