@@ -26,6 +26,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RequestTest extends SharedServices {
+    @Override
+    LocalServices open(Path scratch) {
+        return LocalServices.withProcesses(scratch);
+    }
+
     @Test
     void aRequestRunsOnceHoweverItIsRetried() {
         firn.run("CREATE TABLE once (n INT)");
@@ -116,7 +121,9 @@ class RequestTest extends SharedServices {
         Query insert =
                 firn.submit("INSERT INTO survivor SELECT count(*) FROM TABLE(GENERATOR(ROWCOUNT => 3000000000))");
         awaitLoad(1, 0);
-        ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
+        List<ProcessHandle> warehouses = ProcessHandle.current().children().toList();
+        assertThat(warehouses).isNotEmpty();
+        warehouses.forEach(ProcessHandle::destroyForcibly);
         outcome(insert);
         assertThat(firn.run("SELECT n FROM survivor")).containsExactly(List.of(Value.of(3_000_000_000L)));
     }
@@ -171,7 +178,7 @@ class RequestTest extends SharedServices {
 
     @Test
     void resultsAndRemovedFilesExpire(@TempDir Path folder) {
-        try (var own = LocalServices.withProcesses(folder)) {
+        try (var own = new LocalServices(folder)) {
             own.run("CREATE STAGE files");
             own.put("PUT file:///kept.csv @files", "1\n");
             own.put("PUT file:///removed.csv @files", "2\n");
