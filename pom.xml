@@ -475,7 +475,7 @@
         <configuration>
           <!-- Most tests wait on one statement or process at a time, and so keep only one core busy. -->
           <forkCount>2</forkCount>
-          <argLine>${test.jvm} --enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+          <argLine>${test.jvm} -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
           <!-- Snowflake's drivers otherwise probe cloud metadata addresses and send telemetry. -->
           <environmentVariables>
             <SNOWFLAKE_DISABLE_PLATFORM_DETECTION>true</SNOWFLAKE_DISABLE_PLATFORM_DETECTION>

@@ -9,6 +9,11 @@
   <artifactId>firn-acceptance</artifactId>
   <description>Tests of a running server through Snowflake's drivers</description>
 
+  <properties>
+    <!-- Short tests then come last, and the two processes end together. -->
+    <surefire.runOrder>reversealphabetical</surefire.runOrder>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>firn</groupId>

@@ -10,8 +10,8 @@
   <description>Sessions, statement handlers and the warehouse manager</description>
 
   <properties>
-    <!-- These tests run for minutes, and hash hundreds of passwords: they gain from the optimizing compiler. -->
-    <test.jvm>-XX:+UseSerialGC</test.jvm>
+    <!-- These tests run for minutes, and hash hundreds of passwords: their hottest code is worth optimizing. -->
+    <test.jvm>-XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000 -XX:Tier4CompileThreshold=150000</test.jvm>
   </properties>
 
   <dependencies>
