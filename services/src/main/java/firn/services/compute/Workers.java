@@ -16,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 final class Workers implements AutoCloseable {
     private static final int MAX_SPARES_FOR_GROWTH = 2;
     private static final Duration QUIET_BEFORE_SPARE = Duration.ofSeconds(2);
+    private static final Duration PAUSE_AFTER_FAILED_START = Duration.ofSeconds(30);
     private static final long STOP_TIMEOUT_SECONDS = 10;
 
     private final ComputeConfig config;
@@ -23,6 +24,7 @@ final class Workers implements AutoCloseable {
     private final Deque<Worker> spares = new ArrayDeque<>();
     private final Queue<CompletableFuture<Void>> stopping = new ConcurrentLinkedQueue<>();
     private volatile long lastBusyNanos = System.nanoTime() - QUIET_BEFORE_SPARE.toNanos();
+    private long pausedUntilNanos = System.nanoTime();
     private boolean closed;
 
     Workers(ComputeConfig config, CounterSource counters) {
@@ -70,6 +72,7 @@ final class Workers implements AutoCloseable {
         if (spares.size() > forGrowth + 1) {
             stop(spares.removeLast());
         } else if (!closed
+                && System.nanoTime() - pausedUntilNanos >= 0
                 && spares.size() < forGrowth + (isQuiet ? 1 : 0)
                 && spareStarted().isDone()) {
             spares.add(new Worker(config, counters));
@@ -88,6 +91,9 @@ final class Workers implements AutoCloseable {
             if (spare.isDead()) {
                 spares.remove(spare);
                 stop(spare);
+                if (spare.process().isCompletedExceptionally()) {
+                    pausedUntilNanos = System.nanoTime() + PAUSE_AFTER_FAILED_START.toNanos();
+                }
             }
         }
     }
