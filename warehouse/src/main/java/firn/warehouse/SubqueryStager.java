@@ -49,13 +49,12 @@ record SubqueryStager(PlanRunner runner, Map<String, StagedTable> inputs) {
     }
 
     private static boolean endsInHaving(Plan plan) {
-        return plan instanceof Plan.Project project
-                ? endsInHaving(project.input())
-                : plan instanceof Plan.Filter filter && endsInAggregate(filter.input());
+        return belowProjections(plan) instanceof Plan.Filter filter
+                && belowProjections(filter.input()) instanceof Plan.Aggregate;
     }
 
-    private static boolean endsInAggregate(Plan plan) {
-        return plan instanceof Plan.Project project ? endsInAggregate(project.input()) : plan instanceof Plan.Aggregate;
+    private static Plan belowProjections(Plan plan) {
+        return plan instanceof Plan.Project project ? belowProjections(project.input()) : plan;
     }
 
     private Expression staged(Expression.AnySubquery in) {

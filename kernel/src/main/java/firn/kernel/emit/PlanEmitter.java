@@ -193,8 +193,7 @@ final class PlanEmitter {
         List<Fragment> ordered = new ArrayList<>();
         for (Expression conjunct : conjuncts) {
             Fragment emitted = expressions.emit(conjunct, scope);
-            boolean equality =
-                    conjunct instanceof Expression.Operation operation && operation.primitive() == Primitive.EQUAL;
+            boolean equality = Expressions.isEquality(conjunct);
             boolean varies = Effects.varies(conjunct);
             if (!equality && (varies || emitted.effects().canFail())) {
                 ordered.add(emitted);

@@ -72,11 +72,10 @@ final class AsofJoin {
     }
 
     private Optional<Expression> equality(Expression condition) {
-        return condition instanceof Expression.Operation operation && operation.primitive() == Primitive.EQUAL
-                ? comparison(Primitive.EQUAL, operation.arguments())
-                        .or(() -> comparison(
-                                Primitive.EQUAL, operation.arguments().reversed()))
-                : Optional.empty();
+        List<Expression> sides = Expressions.equated(condition);
+        return sides.isEmpty()
+                ? Optional.empty()
+                : comparison(Primitive.EQUAL, sides).or(() -> comparison(Primitive.EQUAL, sides.reversed()));
     }
 
     private Optional<Expression> comparison(Primitive operator, List<Expression> sides) {

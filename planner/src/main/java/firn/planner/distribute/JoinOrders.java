@@ -5,7 +5,6 @@ import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
-import firn.planner.plan.Primitive;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -63,9 +62,7 @@ final class JoinOrders {
                 && join.conjuncts().stream()
                         .allMatch(test -> !Expressions.hasSubquery(test)
                                 && !Effects.varies(test)
-                                && (!Effects.canFail(test)
-                                        || (test instanceof Expression.Operation operation
-                                                && operation.primitive() == Primitive.EQUAL)));
+                                && (!Effects.canFail(test) || Expressions.isEquality(test)));
     }
 
     Group root() {

@@ -30,10 +30,19 @@ import java.util.function.UnaryOperator;
 public final class Expressions {
     private Expressions() {}
 
+    /// The two sides of an equality; empty for anything else.
+    public static List<Expression> equated(Expression conjunct) {
+        return conjunct instanceof Expression.Operation test && test.primitive() == Primitive.EQUAL
+                ? test.arguments()
+                : List.of();
+    }
+
+    public static boolean isEquality(Expression conjunct) {
+        return !equated(conjunct).isEmpty();
+    }
+
     public static boolean equatesToLiteral(Expression conjunct) {
-        return conjunct instanceof Expression.Operation test
-                && test.primitive() == Primitive.EQUAL
-                && test.arguments().stream().anyMatch(Expression.Literal.class::isInstance);
+        return equated(conjunct).stream().anyMatch(Expression.Literal.class::isInstance);
     }
 
     /// The direct operands. A subquery's plan is not one: see [#subquery].

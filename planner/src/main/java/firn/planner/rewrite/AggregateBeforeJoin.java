@@ -48,15 +48,16 @@ record AggregateBeforeJoin(FreshColumns columns) {
                 || !(join.left() instanceof Plan.Scan left && left.predicates().isEmpty())
                 || !(join.right() instanceof Plan.Scan right)
                 || join.conjuncts().size() != 1
-                || !(join.conjuncts().getFirst() instanceof Expression.Operation test
-                        && test.primitive() == Primitive.EQUAL)
                 || !aggregate.keys().stream()
                         .allMatch(key -> field(left, key.expression()).isPresent())
-                || !aggregate.measures().stream().allMatch(measure -> isDivisible(measure.reduction(), right))
-                || test.arguments().stream().noneMatch(side -> field(left, side).isPresent())) {
+                || !aggregate.measures().stream().allMatch(measure -> isDivisible(measure.reduction(), right))) {
             return Optional.empty();
         }
-        return test.arguments().stream()
+        List<Expression> sides = Expressions.equated(join.conjuncts().getFirst());
+        if (sides.stream().noneMatch(side -> field(left, side).isPresent())) {
+            return Optional.empty();
+        }
+        return sides.stream()
                 .flatMap(side -> field(right, side).stream())
                 .filter(field -> keyCount(right, field) * MIN_ROWS_PER_KEY
                         <= Math.min((double) right.rowCount(), 2.0 * MIN_ROWS_PER_KEY * left.rowCount()))

@@ -6,7 +6,6 @@ import firn.planner.plan.Column;
 import firn.planner.plan.Expression;
 import firn.planner.plan.Expressions;
 import firn.planner.plan.Plan;
-import firn.planner.plan.Primitive;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -42,10 +41,7 @@ final class GuardedKeys {
 
     /// Whether a join can take its operands for keys.
     static boolean isEquality(Expression conjunct) {
-        return conjunct instanceof Expression.Operation operation
-                && operation.primitive() == Primitive.EQUAL
-                && !Expressions.hasSubquery(conjunct)
-                && !Effects.varies(conjunct);
+        return Expressions.isEquality(conjunct) && !Expressions.hasSubquery(conjunct) && !Effects.varies(conjunct);
     }
 
     /// The join itself for a key that reads both inputs.

@@ -138,16 +138,15 @@ public final class ReadOuterKeys {
     private static List<Key> keys(Plan.Scan scan, List<Expression> tests, List<Column> outer) {
         List<Key> keys = new ArrayList<>();
         for (Expression test : tests) {
-            if (test instanceof Expression.Operation equality && equality.primitive() == Primitive.EQUAL) {
-                for (List<Expression> sides :
-                        List.of(equality.arguments(), equality.arguments().reversed())) {
-                    if (sides.getFirst() instanceof Expression.ColumnRef(Column own)
-                            && sides.getLast() instanceof Expression.ColumnRef(Column other)
-                            && scan.output().contains(own)
-                            && outer.contains(other)
-                            && own.type().equals(other.type())) {
-                        keys.add(new Key(own, other));
-                    }
+            List<Expression> equated = Expressions.equated(test);
+            for (List<Expression> sides : List.of(equated, equated.reversed())) {
+                if (!sides.isEmpty()
+                        && sides.getFirst() instanceof Expression.ColumnRef(Column own)
+                        && sides.getLast() instanceof Expression.ColumnRef(Column other)
+                        && scan.output().contains(own)
+                        && outer.contains(other)
+                        && own.type().equals(other.type())) {
+                    keys.add(new Key(own, other));
                 }
             }
         }

@@ -99,12 +99,10 @@ final class ShareCorrelatedScan {
 
     /// The scan's field that is one side of an equality.
     private static Optional<Plan.Field> key(Expression test, Plan.Scan scan) {
-        return test instanceof Expression.Operation equality && equality.primitive() == Primitive.EQUAL
-                ? scan.fields().stream()
-                        .filter(field ->
-                                equality.arguments().contains(field.column().ref()))
-                        .findFirst()
-                : Optional.empty();
+        return scan.fields().stream()
+                .filter(field ->
+                        Expressions.equated(test).contains(field.column().ref()))
+                .findFirst();
     }
 
     private static int indexIn(Plan.Scan scan, Plan.Field field) {
