@@ -1,6 +1,8 @@
 package firn.kernel;
 
 import firn.kernel.emit.KernelColumn;
+import firn.kernel.emit.Range;
+import firn.planner.table.Encoding;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.TimeUnit;
@@ -9,6 +11,13 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 /// The Arrow type in which each encoding enters and leaves the kernel, but for a decimal's precision.
 public final class ArrowTypes {
     private ArrowTypes() {}
+
+    /// With the precision too, which spares the kernel a cast as the values enter.
+    public static ArrowType exactly(KernelColumn column) {
+        return column.encoding() == Encoding.DECIMAL64
+                ? new ArrowType.Decimal(Range.DECIMAL64_DIGITS, column.type().scale(), 128)
+                : of(column);
+    }
 
     public static ArrowType of(KernelColumn column) {
         return switch (column.encoding()) {

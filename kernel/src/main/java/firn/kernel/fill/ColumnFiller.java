@@ -1,7 +1,5 @@
 package firn.kernel.fill;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import firn.kernel.emit.KernelColumn;
 import firn.planner.table.ColumnStatistics;
 import firn.planner.table.Encoding;
@@ -13,6 +11,7 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.FieldVector;
@@ -40,11 +39,7 @@ public final class ColumnFiller {
     private BigInteger sum = BigInteger.ZERO;
     private long least = Long.MAX_VALUE;
     private long greatest = Long.MIN_VALUE;
-    private byte[] leastText = {};
-    private byte[] greatestText = {};
-    private long leastPrefix = Long.MAX_VALUE;
-    private long greatestPrefix = Long.MIN_VALUE;
-    private int longestText;
+    private final TextBounds textBounds = new TextBounds();
 
     /// @param hasTextBounds false for canonical text, which is not in the order of its values
     public ColumnFiller(int fieldId, KernelColumn column, boolean hasTextBounds) {
@@ -69,8 +64,8 @@ public final class ColumnFiller {
             return new ColumnStatistics(null, null, rowCount - count, 0);
         }
         return new ColumnStatistics(
-                isText ? Value.of(new String(leastText, UTF_8)) : value(least),
-                isText ? Value.of(new String(greatestText, UTF_8)) : value(greatest),
+                isText ? textBounds.least() : value(least),
+                isText ? textBounds.greatest() : value(greatest),
                 rowCount - count,
                 0,
                 column.type().is(TypeKind.NUMBER)
@@ -80,7 +75,7 @@ public final class ColumnFiller {
 
     /// Once all rows are filled.
     public DataType narrowestType() {
-        return hasTextBounds ? DataType.text(Math.max(1, longestText)) : column.type();
+        return hasTextBounds ? DataType.text(Math.max(1, textBounds.longest())) : column.type();
     }
 
     /// Takes a number unscaled, a FLOAT's bits, 0 or 1, or days or microseconds since 1970.
@@ -88,52 +83,53 @@ public final class ColumnFiller {
         cells[claim(row)] = bits;
     }
 
+    /// Sets every row of the batch. The caller puts their values, as [#set(int, long)] takes them, into the array.
+    public long[] setAll() {
+        claimAll();
+        return cells;
+    }
+
     /// Rows come in their order.
     public void set(int row, byte[] text, int start, int end) {
         int at = passNullTexts(claim(row));
-        int length = end - start;
-        if (texts.length - at - Long.BYTES < length) {
-            texts = Arrays.copyOf(
-                    texts, Math.max(Math.addExact(at, length + Long.BYTES), texts.length + texts.length / 2));
+        reserve(Math.addExact(at, end - start));
+        copy(text, start, end, texts, at);
+        offsets[++textRows] = at + end - start;
+    }
+
+    /// Sets every row of the batch.
+    public void setAll(byte[] text, int[] starts, int[] ends) {
+        claimAll();
+        textRows = batchRows;
+        int at = 0;
+        for (int index = 0; index < batchRows; index++) {
+            at += ends[index] - starts[index];
+            offsets[index + 1] = at;
         }
-        long word = Words.at(text, start);
-        if (length <= Long.BYTES) {
-            Words.put(texts, at, word);
+        reserve(at);
+        for (int index = 0; index < batchRows; index++) {
+            copy(text, starts[index], ends[index], texts, offsets[index]);
+        }
+    }
+
+    /// Takes back a row that was set to zero, or to the empty text.
+    public void setNull(int row) {
+        int index = row - firstRow;
+        validity[index >> 3] &= (byte) ~(1 << (index & 7));
+    }
+
+    private void reserve(int bytes) {
+        if (texts.length - Long.BYTES < bytes) {
+            texts = Arrays.copyOf(texts, Math.max(Math.addExact(bytes, Long.BYTES), texts.length + texts.length / 2));
+        }
+    }
+
+    /// May overwrite a word's worth of what follows.
+    private static void copy(byte[] text, int start, int end, byte[] target, int at) {
+        if (end - start <= Long.BYTES) {
+            Words.put(target, at, Words.at(text, start));
         } else {
-            System.arraycopy(text, start, texts, at, length);
-        }
-        offsets[++textRows] = at + length;
-        if (hasTextBounds) {
-            // Most texts lie between the bounds by their first bytes, or are no longer than those.
-            long prefix = Words.orderedPrefix(word, length);
-            if (prefix < leastPrefix
-                    || (length < leastText.length && prefix == leastPrefix)
-                    || count == 0
-                    || (length > Long.BYTES && prefix == leastPrefix)) {
-                lower(text, start, end, prefix);
-            }
-            if (prefix > greatestPrefix
-                    || (length > Math.min(greatestText.length, Long.BYTES) && prefix == greatestPrefix)) {
-                raise(text, start, end, prefix);
-            }
-            if (length > longestText) {
-                longestText = Math.max(longestText, characters(text, start, end));
-            }
-        }
-        count++;
-    }
-
-    private void lower(byte[] text, int start, int end, long prefix) {
-        if (count == 0 || Arrays.compareUnsigned(text, start, end, leastText, 0, leastText.length) < 0) {
-            leastText = Arrays.copyOfRange(text, start, end);
-            leastPrefix = prefix;
-        }
-    }
-
-    private void raise(byte[] text, int start, int end, long prefix) {
-        if (Arrays.compareUnsigned(text, start, end, greatestText, 0, greatestText.length) > 0) {
-            greatestText = Arrays.copyOfRange(text, start, end);
-            greatestPrefix = prefix;
+            System.arraycopy(text, start, target, at, end - start);
         }
     }
 
@@ -154,31 +150,42 @@ public final class ColumnFiller {
 
     /// Copies the batch. The kernel may still hold the last one's buffers, so the vector gets new ones.
     void finish(FieldVector vector) {
+        int values = BitSet.valueOf(validity).cardinality();
+        boolean isFull = values == batchRows;
+        count += values;
         if (vector instanceof VarCharVector variable) {
             int bytes = passNullTexts(batchRows);
             variable.allocateNew(Math.max(1, bytes), batchRows);
             variable.getDataBuffer().setBytes(0, texts, 0, bytes);
             view(variable.getOffsetBuffer()).asIntBuffer().put(offsets, 0, batchRows + 1);
             variable.setLastSet(batchRows - 1);
+            tallyTexts(isFull);
         } else {
             ((BaseFixedWidthVector) vector).allocateNew(batchRows);
             copyCells(view(vector.getDataBuffer()));
-            tallyCells();
+            tallyCells(isFull);
         }
         vector.getValidityBuffer().setBytes(0, validity);
     }
 
-    private void tallyCells() {
+    private void tallyTexts(boolean isFull) {
+        for (int index = 0; hasTextBounds && index < batchRows; index++) {
+            if (isFull || isSet(index)) {
+                textBounds.add(texts, offsets[index], offsets[index + 1]);
+            }
+        }
+    }
+
+    private void tallyCells(boolean isFull) {
         boolean isReal = column.encoding() == Encoding.DOUBLE;
         long low = least;
         long high = greatest;
         long total = 0;
         for (int index = 0; index < batchRows; index++) {
-            if ((validity[index >> 3] & (1 << (index & 7))) != 0) {
+            if (isFull || isSet(index)) {
                 long ordered = isReal ? reorder(cells[index]) : cells[index];
                 low = Math.min(low, ordered);
                 high = Math.max(high, ordered);
-                count++;
                 long next = total + ordered;
                 if (isNumber && ((total ^ next) & (ordered ^ next)) < 0) {
                     // It has overflowed.
@@ -230,6 +237,15 @@ public final class ColumnFiller {
         return index;
     }
 
+    private void claimAll() {
+        Arrays.fill(validity, (byte) -1);
+        validity[validity.length - 1] = (byte) (0xFF >>> (validity.length * Byte.SIZE - batchRows));
+    }
+
+    private boolean isSet(int index) {
+        return (validity[index >> 3] & (1 << (index & 7))) != 0;
+    }
+
     /// Returns where the text at this index starts.
     private int passNullTexts(int index) {
         int at = offsets[textRows];
@@ -237,14 +253,6 @@ public final class ColumnFiller {
             offsets[++textRows] = at;
         }
         return at;
-    }
-
-    private static int characters(byte[] text, int start, int end) {
-        int characters = 0;
-        for (int at = start; at < end; at++) {
-            characters += (text[at] & 0xC0) == 0x80 ? 0 : 1;
-        }
-        return characters;
     }
 
     /// Turns a FLOAT's bits into a number in the same order, and back.

@@ -65,7 +65,7 @@ public abstract class FilledRows extends ArrowReader {
     @Override
     protected final Schema readSchema() {
         return new Schema(columns().stream()
-                .map(column -> Field.nullable("c" + column.fieldId(), ArrowTypes.of(column.column())))
+                .map(column -> Field.nullable("c" + column.fieldId(), ArrowTypes.exactly(column.column())))
                 .toList());
     }
 }

@@ -43,6 +43,13 @@ public final class Words {
         return word & TOPS;
     }
 
+    /// Seeks control characters, bytes beyond ASCII, and four ASCII characters. Quicker than a mask for each.
+    public static long unusualMask(long word, long first, long second, long third, long fourth) {
+        long equal =
+                ((word ^ first) - ONES) | ((word ^ second) - ONES) | ((word ^ third) - ONES) | ((word ^ fourth) - ONES);
+        return (word | (word - ' ' * ONES) | equal) & TOPS;
+    }
+
     public static long nonDigitMask(long word) {
         long values = word ^ ('0' * ONES);
         return ((values + (0x80 - 10) * ONES) | values) & TOPS;
@@ -61,11 +68,28 @@ public final class Words {
 
     /// The value of one to eighteen digits.
     public static long digits(byte[] bytes, int start, int end) {
-        int last = Math.max(start, end - Long.BYTES);
-        long value = (at(bytes, last) << ((Long.BYTES - (end - last)) * Byte.SIZE)) & (0x0F * ONES);
-        value = (value * 10 + (value >>> 8)) & 0x00FF00FF00FF00FFL;
-        value = (value * 100 + (value >>> 16)) & 0x0000FFFF0000FFFFL;
-        value = (value * 10_000 + (value >>> 32)) & 0xFFFFFFFFL;
-        return last == start ? value : digits(bytes, start, last) * 100_000_000 + value;
+        int first = ((end - start - 1) & (Long.BYTES - 1)) + 1;
+        long value = digits(at(bytes, start), first);
+        for (int at = start + first; at < end; at += Long.BYTES) {
+            value = value * 100_000_000 + digits(at(bytes, at), Long.BYTES);
+        }
+        return value;
+    }
+
+    /// The value of a word's first one to eight bytes, which are digits.
+    public static long digits(long word, int count) {
+        long fours = (digitPairs(word << ((Long.BYTES - count) * Byte.SIZE)) * (1 + (100 << 16))) >>> 16;
+        return ((fours & 0x0000FFFF0000FFFFL) * (1 + (10_000L << 32))) >>> 32;
+    }
+
+    /// Each two digits become their value, in sixteen bits.
+    public static long digitPairs(long digits) {
+        return (((digits & (0x0F * ONES)) * (1 + (10 << 8))) >>> 8) & 0x00FF00FF00FF00FFL;
+    }
+
+    /// The bytes after the one at this place, which is below 8, move down.
+    public static long without(long word, int place) {
+        long earlier = (1L << (place * Byte.SIZE)) - 1;
+        return (word & earlier) | ((word >>> Byte.SIZE) & ~earlier);
     }
 }

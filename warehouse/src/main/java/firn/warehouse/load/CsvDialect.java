@@ -64,7 +64,7 @@ final class CsvDialect {
 
     /// Whether a field, as the file spells it, is one of NULL_IF's.
     boolean isNullMarker(byte[] bytes, int start, int end) {
-        if (end > start && !startsNullMarker[Byte.toUnsignedInt(bytes[start])]) {
+        if (end > start && !mayBeNullMarker(bytes[start])) {
             return false;
         }
         for (byte[] marker : nullMarkers) {
@@ -73,6 +73,10 @@ final class CsvDialect {
             }
         }
         return false;
+    }
+
+    boolean mayBeNullMarker(byte first) {
+        return startsNullMarker[Byte.toUnsignedInt(first)];
     }
 
     /// For a field without an enclosure.

@@ -5,6 +5,7 @@ import firn.planner.table.TableColumn;
 import firn.sql.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ final class PlainScan {
     private final byte delimiter;
     private final SimpleSpelling[] spellings;
     private final boolean[] simple;
+    private final boolean[] bare;
     private final boolean trimSpace;
     private final List<TableColumn> columns;
     private final int stretchBytes;
@@ -46,6 +48,8 @@ final class PlainScan {
         for (int column = 0; column < simple.length; column++) {
             simple[column] = spellings[column].exists();
         }
+        bare = new boolean[spellings.length];
+        Arrays.fill(bare, true);
         trimSpace = dialect.options.trimSpace();
         delimiters = Words.repeated(delimiter);
         enclosures = Words.repeated(dialect.enclosure);
@@ -78,10 +82,12 @@ final class PlainScan {
     /// All that have been scanned.
     PlainLines lines(Piece piece) {
         List<@Nullable SimpleSpelling> kept = new ArrayList<>();
+        BitSet bareFields = new BitSet();
         for (int column = 0; column < simple.length; column++) {
             kept.add(simple[column] ? spellings[column] : null);
+            bareFields.set(column, bare[column]);
         }
-        return new PlainLines(dialect, piece, columns, kept, stretches);
+        return new PlainLines(dialect, piece, columns, kept, bareFields, stretches);
     }
 
     private PlainLines.@Nullable Stretch scanStretch(byte[] bytes, int start, int end) {
@@ -104,33 +110,42 @@ final class PlainScan {
 
     /// Returns where the last field ends.
     private int scanLine(byte[] bytes, int start, int end) {
-        if (widths.length - cells < simple.length) {
-            widths = Arrays.copyOf(widths, 2 * (cells + simple.length));
+        int count = simple.length;
+        if (widths.length - cells < count) {
+            widths = Arrays.copyOf(widths, 2 * (cells + count));
         }
+        int first = cells;
+        cells += count;
         int at = start;
-        for (int column = 0; ; column++) {
+        for (int column = 0; column < count; column++) {
+            byte follower = column == count - 1 ? (byte) '\n' : delimiter;
             int field = at;
-            at = at < end && bytes[at] == dialect.enclosure
-                    ? scanEnclosed(column, bytes, at + 1, end)
-                    : scanUnenclosed(column, bytes, at, end);
-            widths[cells++] = (byte) Math.min(at - field, PlainLines.Stretch.WIDE);
-            if (at < 0 || column == simple.length - 1) {
-                return at;
+            at = passUsual(column, bytes, field, end);
+            if (at <= field || at >= end || bytes[at] != follower || dialect.mayBeNullMarker(bytes[field])) {
+                at = field < end && bytes[field] == dialect.enclosure
+                        ? scanEnclosed(column, bytes, field + 1, end)
+                        : scanUnenclosed(column, bytes, field, end);
+                if (at < 0 || (column < count - 1 && (at == end || bytes[at] != delimiter))) {
+                    return NOT_PLAIN;
+                }
             }
-            if (at == end || bytes[at++] != delimiter) {
-                return NOT_PLAIN;
-            }
+            widths[first + column] = (byte) Math.min(at - field, PlainLines.Stretch.WIDE);
+            at++;
         }
+        return at - 1;
+    }
+
+    /// Where a value in the simplest spelling ends, if it is quick to see that one starts here; otherwise negative.
+    private int passUsual(int column, byte[] bytes, int start, int end) {
+        SimpleSpelling spelling = spellings[column];
+        if (spelling.maxTextBytes() < 0) {
+            return spelling.pass(bytes, start, end);
+        }
+        int at = passAscii(bytes, start, end);
+        return at - start <= spelling.maxTextBytes() && !trimSpace ? at : NOT_PLAIN;
     }
 
     private int scanUnenclosed(int column, byte[] bytes, int start, int end) {
-        int valueEnd = simple[column] ? spellings[column].pass(bytes, start, end) : NOT_PLAIN;
-        if (valueEnd >= 0
-                && valueEnd < end
-                && bytes[valueEnd] == delimiter
-                && !dialect.isNullMarker(bytes, start, valueEnd)) {
-            return valueEnd;
-        }
         int at = passText(bytes, start, end);
         if (at < end && bytes[at] == dialect.escapeUnenclosed) {
             // Only a marker such as \N may hold an escape, which must then escape nothing.
@@ -143,8 +158,9 @@ final class PlainScan {
         if (trimSpace && at > start && (CsvDialect.isSpace(bytes[start]) || CsvDialect.isSpace(bytes[at - 1]))) {
             return NOT_PLAIN;
         }
+        boolean isNull = dialect.isNull(bytes, start, at);
+        bare[column] &= !isNull;
         if (simple[column]) {
-            boolean isNull = dialect.isNull(bytes, start, at);
             simple[column] = isNull ? spellings[column].allowsNull() : spellings[column].matches(bytes, start, at);
         }
         return at;
@@ -158,6 +174,7 @@ final class PlainScan {
         if (at == end || bytes[at] != dialect.enclosure || dialect.isNullMarker(bytes, start, at)) {
             return NOT_PLAIN;
         }
+        bare[column] = false;
         simple[column] = simple[column] && spellings[column].matches(bytes, start, at);
         return at + 1;
     }
@@ -166,19 +183,9 @@ final class PlainScan {
     private int passText(byte[] bytes, int start, int end) {
         int at = start;
         while (true) {
-            long word = Words.at(bytes, at);
-            int ordinary = Words.before(Words.belowMask(word, ' ')
-                    | Words.nonAsciiMask(word)
-                    | Words.equalMask(word, delimiters)
-                    | Words.equalMask(word, enclosures)
-                    | Words.equalMask(word, escapes)
-                    | Words.equalMask(word, unenclosedEscapes));
-            at += ordinary;
-            if (at >= end) {
+            at = passAscii(bytes, at, end);
+            if (at == end) {
                 return end;
-            }
-            if (ordinary == Long.BYTES) {
-                continue;
             }
             boolean isTab = bytes[at] == '\t' && delimiter != '\t' && dialect.escape != '\t';
             int length = bytes[at] < 0 ? Utf8.characterLength(bytes, at, end) : isTab ? 1 : 0;
@@ -187,5 +194,15 @@ final class PlainScan {
             }
             at += length;
         }
+    }
+
+    private int passAscii(byte[] bytes, int start, int end) {
+        for (int at = start; at < end; at += Long.BYTES) {
+            long stops = Words.unusualMask(Words.at(bytes, at), delimiters, enclosures, escapes, unenclosedEscapes);
+            if (stops != 0) {
+                return Math.min(at + Words.before(stops), end);
+            }
+        }
+        return end;
     }
 }

@@ -11,9 +11,6 @@ import firn.sql.SessionParameter;
 import firn.sql.Settings;
 import firn.sql.type.DataType;
 import firn.sql.type.TypeKind;
-import java.time.LocalDate;
-import java.time.Month;
-import java.time.Year;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
@@ -25,12 +22,8 @@ final class SimpleSpelling {
     private static final int MAX_DIGITS = Range.DECIMAL64_DIGITS;
 
     private static final int MAX_FLOAT_DIGITS = 40;
-    private static final int DATE_LENGTH = "2000-01-01".length();
     private static final int TIMESTAMP_LENGTH = "2000-01-01 00:00:00".length();
     private static final int MICROSECOND_DIGITS = 6;
-    private static final int[] COMMON_LENGTHS =
-            Arrays.stream(Month.values()).mapToInt(Month::minLength).toArray();
-    private static final long DAYS_FROM_MARCH_0000 = -LocalDate.of(0, 3, 1).toEpochDay();
     private static final byte[] WIDEST_INT32 =
             Integer.toString(Integer.MAX_VALUE).getBytes(UTF_8);
 
@@ -47,6 +40,7 @@ final class SimpleSpelling {
     private final boolean nullable;
     private final boolean exists;
     private final int wholeDigits;
+    private final int maxTextBytes;
 
     /// Whether a number that has matched may need more than 32 bits.
     private boolean sawWide;
@@ -58,6 +52,7 @@ final class SimpleSpelling {
         scale = type.scale();
         nullable = column.nullable();
         wholeDigits = Math.min(type.precision(), MAX_DIGITS) - type.scale();
+        maxTextBytes = type.is(TypeKind.TEXT) ? type.length() : -1;
         exists = switch (type.kind()) {
             case TEXT, BOOLEAN, FLOAT -> true;
             case NUMBER -> wholeDigits > 0;
@@ -74,6 +69,11 @@ final class SimpleSpelling {
 
     boolean allowsNull() {
         return nullable;
+    }
+
+    /// Negative unless it is a text's. A text has no more characters than bytes.
+    int maxTextBytes() {
+        return maxTextBytes;
     }
 
     /// The narrowest that holds the values that have matched.
@@ -101,13 +101,12 @@ final class SimpleSpelling {
             int fraction = Words.before(Words.nonDigitMask(Words.at(bytes, end + 1)));
             return fraction > 0 && fraction <= scale ? end + 1 + fraction : -1;
         }
-        return isDate && start + DATE_LENGTH <= limit && isDate(bytes, start) ? start + DATE_LENGTH : -1;
+        return isDate && start + IsoDates.LENGTH <= limit && IsoDates.isAt(bytes, start) ? start + IsoDates.LENGTH : -1;
     }
 
     boolean matches(byte[] bytes, int start, int end) {
         return switch (type.kind()) {
-            // A text has no more characters than bytes.
-            case TEXT -> end - start <= type.length();
+            case TEXT -> end - start <= maxTextBytes;
             case NUMBER -> {
                 sawWide |= end - start >= WIDEST_INT32.length
                         && isWide(bytes, bytes[start] == '-' ? start + 1 : start, end);
@@ -115,17 +114,56 @@ final class SimpleSpelling {
             }
             case FLOAT -> isDecimal(bytes, start, end, MAX_FLOAT_DIGITS, MAX_FLOAT_DIGITS);
             case BOOLEAN -> isWord("true", bytes, start, end) || isWord("false", bytes, start, end);
-            case DATE -> end - start == DATE_LENGTH && isDate(bytes, start);
+            case DATE -> end - start == IsoDates.LENGTH && IsoDates.isAt(bytes, start);
             case TIMESTAMP_NTZ -> end - start >= TIMESTAMP_LENGTH && isTimestamp(bytes, start, end);
             case NULL, BINARY, TIME, TIMESTAMP_LTZ, TIMESTAMP_TZ, VARIANT, OBJECT, ARRAY -> false;
         };
     }
 
-    /// A value that matches and is no text, as a `ColumnFiller` takes it.
-    long parse(byte[] bytes, int start, int end) {
-        if (isNumber || isDate) {
-            return isNumber ? unscaled(bytes, start, end, scale) : epochDay(bytes, start);
+    /// Gives values that match and are no texts as a `ColumnFiller` takes them. An empty one is left out.
+    void parse(byte[] bytes, int[] starts, int[] ends, int count, long[] values) {
+        // Loops of their own are compiled to tighter code.
+        if (isNumber) {
+            parseNumbers(bytes, starts, ends, count, values);
+        } else if (isDate) {
+            parseDates(bytes, starts, ends, count, values);
+        } else {
+            for (int index = 0; index < count; index++) {
+                if (ends[index] > starts[index]) {
+                    values[index] = parseOther(bytes, starts[index], ends[index]);
+                }
+            }
         }
+    }
+
+    private void parseNumbers(byte[] bytes, int[] starts, int[] ends, int count, long[] values) {
+        for (int index = 0; index < count; index++) {
+            int length = ends[index] - starts[index];
+            long word = Words.at(bytes, starts[index]);
+            if (length == 0) {
+                continue;
+            }
+            if (length > Long.BYTES || (byte) word == '-') {
+                values[index] = unscaled(bytes, starts[index], ends[index], scale);
+                continue;
+            }
+            int whole = scale == 0 ? length : Words.before(Words.nonDigitMask(word));
+            values[index] = whole >= length
+                    ? Words.digits(word, length) * POWERS_OF_TEN[scale]
+                    : Words.digits(Words.without(word, whole), length - 1)
+                            * POWERS_OF_TEN[scale - (length - 1 - whole)];
+        }
+    }
+
+    private static void parseDates(byte[] bytes, int[] starts, int[] ends, int count, long[] values) {
+        for (int index = 0; index < count; index++) {
+            if (ends[index] > starts[index]) {
+                values[index] = IsoDates.epochDay(bytes, starts[index]);
+            }
+        }
+    }
+
+    private long parseOther(byte[] bytes, int start, int end) {
         return switch (type.kind()) {
             case FLOAT -> Double.doubleToRawLongBits(real(bytes, start, end));
             case BOOLEAN -> end - start == "true".length() ? 1 : 0;
@@ -154,18 +192,10 @@ final class SimpleSpelling {
         return first > start ? -magnitude : magnitude;
     }
 
-    private static long epochDay(byte[] bytes, int at) {
-        int month = twoDigits(bytes, at + 5);
-        // In years that start in March, a leap day comes last.
-        int isEarly = (month - 3) >>> (Integer.SIZE - 1);
-        int year = twoDigits(bytes, at) * 100 + twoDigits(bytes, at + 2) - isEarly;
-        int dayOfYear = (153 * (month + 12 * isEarly - 3) + 2) / 5 + twoDigits(bytes, at + 8) - 1;
-        return year * 365L + year / 4 - year / 100 + year / 400 + dayOfYear - DAYS_FROM_MARCH_0000;
-    }
-
     private static long epochMicros(byte[] bytes, int start, int end) {
-        int time = start + DATE_LENGTH + 1;
-        long minutes = (epochDay(bytes, start) * 24 + twoDigits(bytes, time)) * 60 + twoDigits(bytes, time + 3);
+        int time = start + IsoDates.LENGTH + 1;
+        long minutes =
+                (IsoDates.epochDay(bytes, start) * 24 + twoDigits(bytes, time)) * 60 + twoDigits(bytes, time + 3);
         return TimeUnit.MINUTES.toMicros(minutes) + unscaled(bytes, time + 6, end, MICROSECOND_DIGITS);
     }
 
@@ -195,25 +225,9 @@ final class SimpleSpelling {
                         && passDigits(bytes, point + 1, end) == end);
     }
 
-    private static boolean isDate(byte[] bytes, int at) {
-        int century = twoDigits(bytes, at);
-        int year = twoDigits(bytes, at + 2);
-        int month = twoDigits(bytes, at + 5);
-        int day = twoDigits(bytes, at + 8);
-        return bytes[at + 4] == '-'
-                && bytes[at + 7] == '-'
-                && century >= 1
-                && year >= 0
-                && month >= 1
-                && month <= 12
-                && day >= 1
-                && (day <= COMMON_LENGTHS[month - 1]
-                        || (month == 2 && day == 29 && Year.isLeap(century * 100L + year)));
-    }
-
     private boolean isTimestamp(byte[] bytes, int start, int end) {
-        int time = start + DATE_LENGTH + 1;
-        return isDate(bytes, start)
+        int time = start + IsoDates.LENGTH + 1;
+        return IsoDates.isAt(bytes, start)
                 && (bytes[time - 1] == ' ' || bytes[time - 1] == 'T')
                 && isBelow(24, bytes, time)
                 && bytes[time + 2] == ':'

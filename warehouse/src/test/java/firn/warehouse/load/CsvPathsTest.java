@@ -263,12 +263,14 @@ class CsvPathsTest {
     private static String text(Random random, List<Kind> kinds, FileFormat.Csv options) {
         String lineEnd = random.nextBoolean() ? "\n" : "\r\n";
         StringJoiner lines = new StringJoiner(lineEnd, "", random.nextBoolean() ? lineEnd : "");
-        for (int line = random.nextInt(3); line >= 0; line--) {
+        boolean isLong = random.nextInt(8) == 0;
+        for (int line = random.nextInt(isLong ? 40 : 3); line >= 0; line--) {
             StringJoiner fields = new StringJoiner(options.fieldDelimiter());
             for (Kind kind : kinds) {
                 int dice = random.nextInt(10);
-                String field = pick(random, dice == 0 ? kind.odd() : dice == 1 ? NOISE : kind.usual());
-                String enclosure = random.nextInt(3) == 0 ? options.enclosedBy() : "";
+                List<String> rare = isLong ? List.of("") : dice == 0 ? kind.odd() : NOISE;
+                String field = pick(random, dice < 2 ? rare : kind.usual());
+                String enclosure = random.nextInt(3) == 0 && !(isLong && dice < 2) ? options.enclosedBy() : "";
                 fields.add(enclosure + field + enclosure);
             }
             lines.add(fields.toString());
