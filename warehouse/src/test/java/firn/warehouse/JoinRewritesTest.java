@@ -11,6 +11,7 @@ import firn.sql.type.DataType;
 import firn.testing.RandomSql;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
@@ -27,6 +28,12 @@ class JoinRewritesTest {
     private static final String ROWS = """
             SELECT NULLIF(UNIFORM(0, %d, RANDOM(%d)), 3)::INT, NULLIF(UNIFORM(-3, 3, RANDOM(%<d + 50)) / 4, 0)::NUMBER(5, 2),
                 NULLIF(UNIFORM(0, 4, RANDOM(%<d + 99)), 0)::TEXT FROM TABLE(GENERATOR(ROWCOUNT => %d))""";
+
+    /// A table, and views of it that compute a column.
+    private static final List<String> SOURCES = List.of(
+            "c",
+            "(SELECT k, v * 2 AS v, s FROM c)",
+            "(SELECT a AS k, b - 1 AS v, s FROM (SELECT v + 1 AS b, k AS a, s FROM c))");
 
     @Test
     void aggregatingBeforeAnOuterJoinChangesNoAnswer(@TempDir Path folder) {
@@ -89,12 +96,14 @@ class JoinRewritesTest {
                                         any.apply(measures, "c"),
                                         any.apply(measures, "c"),
                                         any.apply(tests, "c"))
-                        : "SELECT * FROM c, p WHERE c.k = p.k AND p.s = '%s' AND %s AND c.v %s (SELECT %s FROM c o WHERE o.k = p.k AND %s)"
+                        : "SELECT * FROM %s c, p WHERE c.k = p.k AND p.s = '%s' AND %s AND c.v %s (SELECT %s FROM %s o WHERE o.k = p.k AND %s)"
                                 .formatted(
+                                        random.pick(SOURCES),
                                         random.pick(List.of(1, 2, 3)),
                                         any.apply(tests, "p"),
                                         random.pick(List.of("<", ">=", "<>")),
                                         any.apply(measures, "o"),
+                                        random.pick(SOURCES),
                                         random.pick(List.of("TRUE", "o.v <> p.v")));
                 QueryPlan bound = tables.bind(sql);
                 QueryPlan rewritten = tables.rewrite(bound);
@@ -140,7 +149,9 @@ class JoinRewritesTest {
                         .formatted(
                                 random.pick(List.of("p.*", "p.s")),
                                 random.pick(outers),
-                                random.pick(lookups).formatted("FROM c o WHERE o.k = p.k AND " + random.pick(tests)));
+                                random.pick(lookups)
+                                        .formatted("FROM %s o WHERE o.k = p.k AND %s"
+                                                .formatted(random.pick(SOURCES), random.pick(tests))));
                 QueryPlan bound = tables.bind(sql);
                 QueryPlan rewritten = tables.rewrite(bound);
                 assertThat(List.of(readsOuterKeys(bound), readsOuterKeys(rewritten)))
@@ -199,6 +210,26 @@ class JoinRewritesTest {
                         .isTrue();
                 assertThat(tables.lines(rewritten)).as(sql).isNotEmpty().isEqualTo(tables.lines(bound));
             }
+        }
+    }
+
+    @Test
+    void aScanIsSharedBelowComputedColumnsUnlessTheyChangeTheKeyOrCountRows(@TempDir Path folder) {
+        try (var tables = new PlannedTables(folder, COLUMNS)) {
+            tables.insert("p", ROWS.formatted(14, 1, 40));
+            tables.insert("c", ROWS.formatted(9, 2, 400));
+            Map.of("k, v * 2 AS v", true, "(k + 1)::INT AS k, v", false, "k, v + SEQ8() AS v", false)
+                    .forEach((items, isShared) -> {
+                        String sql = """
+                        SELECT * FROM (SELECT %s FROM c) c, p
+                        WHERE c.k = p.k AND p.s = '2' AND c.v > (SELECT AVG(o.v) FROM (SELECT %<s FROM c) o WHERE o.k = p.k)""".formatted(items);
+                        QueryPlan bound = tables.bind(sql);
+                        QueryPlan rewritten = tables.rewrite(bound);
+                        assertThat(Plans.anyNode(rewritten.root(), Plan.With.class::isInstance))
+                                .as(sql)
+                                .isEqualTo(isShared);
+                        assertThat(tables.lines(rewritten)).as(sql).isNotEmpty().isEqualTo(tables.lines(bound));
+                    });
         }
     }
 }

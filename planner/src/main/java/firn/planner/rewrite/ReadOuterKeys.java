@@ -48,9 +48,9 @@ public final class ReadOuterKeys {
         }
         List<Plan.Scan> probed = new ArrayList<>();
         for (Expression conjunct : filter.conjuncts()) {
-            mapLookups(conjunct, filter.output(), (scan, _) -> {
-                probed.add(scan);
-                return scan;
+            mapLookups(conjunct, filter.output(), (source, _) -> {
+                probed.add(source.scan());
+                return source.top();
             });
         }
         long rowCount = probed.stream().mapToLong(Plan.Scan::rowCount).min().orElse(0);
@@ -96,8 +96,8 @@ public final class ReadOuterKeys {
         var rows = new Plan.Project(
                 firstStep(filter),
                 Lists.map(output, column -> new Plan.Assignment(columns.next(column.type()), column.ref())));
-        BiFunction<Plan.Scan, List<Key>, Plan> narrow = (scan, keys) -> new Plan.Filter(
-                scan,
+        BiFunction<ProjectedScan, List<Key>, Plan> narrow = (source, keys) -> source.over(new Plan.Filter(
+                source.scan(),
                 Lists.map(
                         keys,
                         key -> new Expression.AnySubquery(
@@ -106,7 +106,7 @@ public final class ReadOuterKeys {
                                 new Plan.CteScan(
                                         cteId,
                                         List.of(rows.output().get(output.indexOf(key.outer()))),
-                                        List.of(columns.next(key.outer().type()))))));
+                                        List.of(columns.next(key.outer().type())))))));
         List<Expression> rest = filter.conjuncts().stream()
                 .filter(conjunct -> !goesFirst(conjunct))
                 .map(conjunct -> mapLookups(conjunct, output, narrow))
@@ -116,38 +116,32 @@ public final class ReadOuterKeys {
 
     /// Changes each scan that the conjunct's subqueries look into by a key and by something more.
     private static Expression mapLookups(
-            Expression conjunct, List<Column> outer, BiFunction<Plan.Scan, List<Key>, Plan> change) {
+            Expression conjunct, List<Column> outer, BiFunction<ProjectedScan, List<Key>, Plan> change) {
         if (conjunct instanceof Expression.Exists) {
             return conjunct;
         }
         return Expressions.mapSubqueries(
                 conjunct,
                 subquery -> Plans.transform(subquery, node -> {
-                    if (!(node instanceof Plan.Filter(Plan.Scan scan, List<Expression> tests))) {
+                    if (!(node instanceof Plan.Filter(Plan input, List<Expression> tests))) {
                         return node;
                     }
-                    List<Key> keys = keys(scan, tests, outer);
                     long correlated = tests.stream()
                             .filter(test ->
                                     Expressions.freeColumns(test).stream().anyMatch(outer::contains))
                             .count();
-                    return keys.isEmpty() || correlated < 2 ? node : new Plan.Filter(change.apply(scan, keys), tests);
+                    ProjectedScan source =
+                            correlated < 2 ? null : ProjectedScan.of(input).orElse(null);
+                    List<Key> keys = source == null ? List.of() : keys(source, tests, outer);
+                    return source == null || keys.isEmpty() ? node : new Plan.Filter(change.apply(source, keys), tests);
                 }));
     }
 
-    private static List<Key> keys(Plan.Scan scan, List<Expression> tests, List<Column> outer) {
+    private static List<Key> keys(ProjectedScan source, List<Expression> tests, List<Column> outer) {
         List<Key> keys = new ArrayList<>();
         for (Expression test : tests) {
-            List<Expression> equated = Expressions.equated(test);
-            for (List<Expression> sides : List.of(equated, equated.reversed())) {
-                if (!sides.isEmpty()
-                        && sides.getFirst() instanceof Expression.ColumnRef(Column own)
-                        && sides.getLast() instanceof Expression.ColumnRef(Column other)
-                        && scan.output().contains(own)
-                        && outer.contains(other)
-                        && own.type().equals(other.type())) {
-                    keys.add(new Key(own, other));
-                }
+            for (Column other : outer) {
+                source.equatedWith(other, test).ifPresent(field -> keys.add(new Key(field.column(), other)));
             }
         }
         return keys;

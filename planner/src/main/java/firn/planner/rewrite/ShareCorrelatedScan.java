@@ -54,55 +54,50 @@ final class ShareCorrelatedScan {
         List<Pair> pairs = new ArrayList<>();
         if (node instanceof Plan.Filter(Plan.Join join, var _)
                 && join.kind() == Plan.JoinKind.INNER
-                && !join.lateral()
-                && join.left() instanceof Plan.Scan left
-                && join.right() instanceof Plan.Scan right) {
-            Plan.Scan large = left.rowCount() > right.rowCount() ? left : right;
-            Plan.Scan small = left.rowCount() > right.rowCount() ? right : left;
-            if (large.predicates().isEmpty()
-                    && small.predicates().stream().anyMatch(Expressions::equatesToLiteral)
-                    && large.rowCount() >= MIN_SIZE_RATIO * small.rowCount()
-                    && Stream.concat(large.fields().stream(), small.fields().stream())
-                            .noneMatch(field -> field.fieldId() == RowIds.FIELD_ID)) {
-                for (Expression conjunct : join.conjuncts()) {
-                    key(conjunct, large)
-                            .ifPresent(key -> key(conjunct, small)
-                                    .filter(other -> other.column()
-                                            .type()
-                                            .equals(key.column().type()))
-                                    .ifPresent(other -> pairs.add(new Pair(large, key, small, other.column()))));
+                && !join.lateral()) {
+            pairs.addAll(pairs(join.left(), join.right(), join.conjuncts()));
+            pairs.addAll(pairs(join.right(), join.left(), join.conjuncts()));
+        }
+        return pairs;
+    }
+
+    private static List<Pair> pairs(Plan largeSide, Plan smallSide, List<Expression> conjuncts) {
+        ProjectedScan large = ProjectedScan.of(largeSide).orElse(null);
+        List<Pair> pairs = new ArrayList<>();
+        if (large != null && smallSide instanceof Plan.Scan small && suits(large.scan(), small)) {
+            for (Expression conjunct : conjuncts) {
+                for (Column smallKey : small.output()) {
+                    large.equatedWith(smallKey, conjunct)
+                            .ifPresent(key -> pairs.add(new Pair(large.scan(), key, small, smallKey)));
                 }
             }
         }
         return pairs;
     }
 
-    /// The scan below an aggregate, if it has the large one's rows and gives only those of the small one's key.
-    private static Optional<Plan.Scan> correlated(Plan node, Pair pair) {
-        Plan.Scan large = pair.large();
-        return node instanceof Plan.Aggregate aggregate
-                        && aggregate.input() instanceof Plan.Filter(Plan.Scan scan, List<Expression> conjuncts)
-                        && scan.tableId() == large.tableId()
-                        && scan.predicates().isEmpty()
-                        && scan.partitions().equals(large.partitions())
-                        && scan.fields().stream().allMatch(field -> indexIn(large, field) >= 0)
-                        && conjuncts.stream()
-                                .anyMatch(test -> Expressions.operands(test)
-                                                .contains(pair.smallKey().ref())
-                                        && key(test, scan)
-                                                .filter(key -> key.fieldId()
-                                                        == pair.largeKey().fieldId())
-                                                .isPresent())
-                ? Optional.of(scan)
-                : Optional.empty();
+    private static boolean suits(Plan.Scan large, Plan.Scan small) {
+        return large.predicates().isEmpty()
+                && small.predicates().stream().anyMatch(Expressions::equatesToLiteral)
+                && large.rowCount() >= MIN_SIZE_RATIO * small.rowCount()
+                && Stream.concat(large.fields().stream(), small.fields().stream())
+                        .noneMatch(field -> field.fieldId() == RowIds.FIELD_ID);
     }
 
-    /// The scan's field that is one side of an equality.
-    private static Optional<Plan.Field> key(Expression test, Plan.Scan scan) {
-        return scan.fields().stream()
-                .filter(field ->
-                        Expressions.equated(test).contains(field.column().ref()))
-                .findFirst();
+    /// The scan below an aggregate, if it has the large one's rows and gives only those of the small one's key.
+    private static Optional<Plan.Scan> correlated(Plan node, Pair pair) {
+        if (!(node instanceof Plan.Aggregate aggregate && aggregate.input() instanceof Plan.Filter filter)) {
+            return Optional.empty();
+        }
+        Plan.Scan large = pair.large();
+        return ProjectedScan.of(filter.input())
+                .filter(inner -> filter.conjuncts().stream()
+                        .flatMap(test -> inner.equatedWith(pair.smallKey(), test).stream())
+                        .anyMatch(key -> key.fieldId() == pair.largeKey().fieldId()))
+                .map(ProjectedScan::scan)
+                .filter(scan -> scan.tableId() == large.tableId()
+                        && scan.predicates().isEmpty()
+                        && scan.partitions().equals(large.partitions())
+                        && scan.fields().stream().allMatch(field -> indexIn(large, field) >= 0));
     }
 
     private static int indexIn(Plan.Scan scan, Plan.Field field) {
