@@ -79,8 +79,7 @@ record AnswerFromStatistics(Settings settings, FreshColumns columns) {
             rest.add(new Plan.Measure(partial, measure.reduction()));
         }
         return new Plan.Project(
-                new Plan.Aggregate(ScanBelow.replace(aggregate.input(), unanswered), List.of(), List.of(), rest),
-                whole);
+                new Plan.Aggregate(below.over(below.scan().of(unanswered)), List.of(), List.of(), rest), whole);
     }
 
     /// One partition's own answer, if its statistics have it.

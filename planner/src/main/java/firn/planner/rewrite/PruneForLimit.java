@@ -41,8 +41,9 @@ record PruneForLimit(Settings settings) {
                 ScanBelow.of(sort.input())
                         .flatMap(below -> below.field(sort.keys().getFirst().expression())
                                 .map(field ->
-                                        best(below.scan(), field, sort.keys().getFirst(), rowCount)))
-                        .<Plan>map(kept -> new Plan.Sort(ScanBelow.replace(sort.input(), kept), sort.keys()))
+                                        best(below.scan(), field, sort.keys().getFirst(), rowCount))
+                                .<Plan>map(kept ->
+                                        new Plan.Sort(below.over(below.scan().of(kept)), sort.keys())))
                         .orElse(plan);
             default -> plan;
         };

@@ -50,7 +50,7 @@ public final class ReadOuterKeys {
         for (Expression conjunct : filter.conjuncts()) {
             mapLookups(conjunct, filter.output(), (source, _) -> {
                 probed.add(source.scan());
-                return source.top();
+                return source.input();
             });
         }
         long rowCount = probed.stream().mapToLong(Plan.Scan::rowCount).min().orElse(0);
@@ -96,7 +96,7 @@ public final class ReadOuterKeys {
         var rows = new Plan.Project(
                 firstStep(filter),
                 Lists.map(output, column -> new Plan.Assignment(columns.next(column.type()), column.ref())));
-        BiFunction<ProjectedScan, List<Key>, Plan> narrow = (source, keys) -> source.over(new Plan.Filter(
+        BiFunction<ScanBelow, List<Key>, Plan> narrow = (source, keys) -> source.over(new Plan.Filter(
                 source.scan(),
                 Lists.map(
                         keys,
@@ -116,7 +116,7 @@ public final class ReadOuterKeys {
 
     /// Changes each scan that the conjunct's subqueries look into by a key and by something more.
     private static Expression mapLookups(
-            Expression conjunct, List<Column> outer, BiFunction<ProjectedScan, List<Key>, Plan> change) {
+            Expression conjunct, List<Column> outer, BiFunction<ScanBelow, List<Key>, Plan> change) {
         if (conjunct instanceof Expression.Exists) {
             return conjunct;
         }
@@ -130,14 +130,14 @@ public final class ReadOuterKeys {
                             .filter(test ->
                                     Expressions.freeColumns(test).stream().anyMatch(outer::contains))
                             .count();
-                    ProjectedScan source =
-                            correlated < 2 ? null : ProjectedScan.of(input).orElse(null);
+                    ScanBelow source =
+                            correlated < 2 ? null : ScanBelow.rowByRow(input).orElse(null);
                     List<Key> keys = source == null ? List.of() : keys(source, tests, outer);
                     return source == null || keys.isEmpty() ? node : new Plan.Filter(change.apply(source, keys), tests);
                 }));
     }
 
-    private static List<Key> keys(ProjectedScan source, List<Expression> tests, List<Column> outer) {
+    private static List<Key> keys(ScanBelow source, List<Expression> tests, List<Column> outer) {
         List<Key> keys = new ArrayList<>();
         for (Expression test : tests) {
             for (Column other : outer) {

@@ -62,7 +62,7 @@ final class ShareCorrelatedScan {
     }
 
     private static List<Pair> pairs(Plan largeSide, Plan smallSide, List<Expression> conjuncts) {
-        ProjectedScan large = ProjectedScan.of(largeSide).orElse(null);
+        ScanBelow large = ScanBelow.rowByRow(largeSide).orElse(null);
         List<Pair> pairs = new ArrayList<>();
         if (large != null && smallSide instanceof Plan.Scan small && suits(large.scan(), small)) {
             for (Expression conjunct : conjuncts) {
@@ -89,11 +89,11 @@ final class ShareCorrelatedScan {
             return Optional.empty();
         }
         Plan.Scan large = pair.large();
-        return ProjectedScan.of(filter.input())
+        return ScanBelow.rowByRow(filter.input())
                 .filter(inner -> filter.conjuncts().stream()
                         .flatMap(test -> inner.equatedWith(pair.smallKey(), test).stream())
                         .anyMatch(key -> key.fieldId() == pair.largeKey().fieldId()))
-                .map(ProjectedScan::scan)
+                .map(ScanBelow::scan)
                 .filter(scan -> scan.tableId() == large.tableId()
                         && scan.predicates().isEmpty()
                         && scan.partitions().equals(large.partitions())
