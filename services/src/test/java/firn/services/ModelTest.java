@@ -99,7 +99,7 @@ class ModelTest {
 
     @Test
     void firnAgreesWithTheModel(@TempDir Path folder) {
-        run(folder, LocalServices.newCatalog(folder), Integer.getInteger("operations", 2 * KEY_CYCLE));
+        run(folder, LocalServices.newCatalog(folder), Integer.getInteger("operations", 1200));
     }
 
     @Test
