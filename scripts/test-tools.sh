@@ -59,7 +59,7 @@ install_programs() {
 
 need mvn "Install Maven."
 need npm "Install Node.js 20 or later."
-# Side by side, since each waits much on its registry.
+# Side by side, since each keeps only one core busy.
 install_programs &
 installers=($!)
 install_node_packages acceptance/emulators "the emulators of cloud storage and of an OAuth issuer" &
